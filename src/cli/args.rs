@@ -1,0 +1,177 @@
+//! The arguments that commands share.
+
+use super::failure::{Failure, Outcome};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use farlife::{BigInt, BigUint, Engine, Rect, Rule, Universe, parse_count};
+use std::{num::NonZero, time::Duration};
+
+/// Below this the program's own few megabytes would be most of the ceiling.
+const MIN_MEMORY: usize = 1 << 20;
+
+/// How to read a pattern.
+#[derive(Args, Clone, Default)]
+pub struct Reading {
+    /// Replace the file's rule: B36/S23, HighLife, B3/S23:T50,30, …
+    #[arg(long)]
+    pub rule: Option<Rule>,
+    /// Run on a torus as large as the picture or the RLE header
+    #[arg(long)]
+    pub wrap: bool,
+    /// A ceiling such as 512M or 8G [default: half of what the machine allows]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    pub memory: Option<usize>,
+}
+
+/// How to step a pattern.
+#[derive(Args, Clone, Default)]
+pub struct Stepping {
+    /// Every engine gives the same cells
+    #[arg(long, default_value = "auto", value_parser = engine_parser())]
+    pub engine: Engine,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct Threads {
+    /// The most threads to use [default: the cores available]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZero<usize>>,
+}
+
+impl Threads {
+    /// More threads than cores would only wait for each other.
+    pub fn count(self) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        self.threads.map_or(cores, |threads| cores.min(threads.get()))
+    }
+}
+
+impl Stepping {
+    pub fn apply(&self, universe: &mut Universe) {
+        universe.set_engine(self.engine);
+        universe.set_threads(self.threads.count());
+    }
+}
+
+/// How far to go.
+#[derive(Args, Clone, Default)]
+#[group(id = "distance", multiple = false)]
+pub struct Distance {
+    /// Generations to step from the pattern's own: 1000, 1e9, 2^30, 3*2^40+1
+    #[arg(short, long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    generations: Option<BigUint>,
+    /// The generation to reach, instead
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    until: Option<BigUint>,
+}
+
+impl Distance {
+    /// The generation at which to end.
+    pub fn target(&self, universe: &Universe) -> Outcome<BigUint> {
+        let start = universe.generation();
+        match &self.until {
+            Some(until) if until < start => Err(Failure::new(format!(
+                "it is at generation {start}, already past --until {until}"
+            ))),
+            Some(until) => Ok(until.clone()),
+            None => Ok(start + self.generations.clone().unwrap_or_default()),
+        }
+    }
+}
+
+#[derive(Args, Clone, Default)]
+pub struct Crop {
+    /// Keep only this rectangle of the result
+    #[arg(long, value_name = "X,Y,W,H", value_parser = parse_rect, allow_hyphen_values = true)]
+    pub crop: Option<Rect>,
+}
+
+impl Crop {
+    pub fn apply(&self, universe: &mut Universe) -> Outcome<()> {
+        Ok(self.crop.as_ref().map_or(Ok(()), |rect| universe.crop(rect))?)
+    }
+}
+
+/// What to print.
+#[derive(Args, Clone, Copy, Default)]
+pub struct Printing {
+    /// Print one JSON object a line, with large numbers as strings
+    #[arg(long)]
+    pub json: bool,
+    /// Show no progress
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// Print engine statistics on standard error
+    #[arg(short, long)]
+    pub verbose: bool,
+}
+
+pub fn engine_parser() -> impl TypedValueParser<Value = Engine> {
+    PossibleValuesParser::new(["auto", "hashlife", "streamlife", "dense", "naive"])
+        .try_map(|name| name.parse::<Engine>())
+}
+
+fn parse_size(text: &str) -> Result<usize, String> {
+    let upper = text.trim().to_ascii_uppercase();
+    let (number, unit) =
+        upper.split_at(upper.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(upper.len()));
+    let power = ["", "K", "M", "G", "T"]
+        .iter()
+        .position(|&known| known == unit.trim_end_matches('B').trim_end_matches('I'));
+    match number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(power)
+        .map(|(number, power)| (number * 1024f64.powi(power as i32)) as usize)
+    {
+        Some(bytes @ MIN_MEMORY..) => Ok(bytes),
+        Some(_) => Err("the least is 1M; a size looks like 512M or 8G".into()),
+        None => Err("a size looks like 512M or 8G".into()),
+    }
+}
+
+/// `30s`, `1.5h`, `100ms`; a bare number is seconds.
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .or_else(|| humantime::parse_duration(text).ok())
+        .ok_or_else(|| "a time looks like 100ms, 30s, 10m or 2h".into())
+}
+
+/// A count that may start with a minus, which applies to its first term as in `-2^40+3`.
+pub fn parse_signed(text: &str) -> Result<BigInt, farlife::Error> {
+    let (mut sum, mut start) = (BigInt::ZERO, 0);
+    let is_term_start = |&at: &usize| {
+        at > 0 && text[at..].starts_with(['+', '-']) && !text[..at].ends_with(['e', 'E'])
+    };
+    for end in text.char_indices().map(|(at, _)| at).filter(is_term_start).chain([text.len()]) {
+        let term = &text[std::mem::replace(&mut start, end)..end];
+        sum += match term.strip_prefix('-') {
+            Some(size) => -BigInt::from(parse_count(size)?),
+            None => parse_count(term.strip_prefix('+').unwrap_or(term))?.into(),
+        };
+    }
+    Ok(sum)
+}
+
+fn parse_rect(text: &str) -> Result<Rect, String> {
+    let numbers: Result<Vec<_>, _> =
+        text.split(',').map(|part| parse_signed(part.trim())).collect();
+    let numbers = numbers.map_err(|error| error.to_string())?;
+    let [x, y, width, height] =
+        numbers.try_into().map_err(|_| "a rectangle is four numbers, like -10,-10,20,20")?;
+    Rect::new(x, y, width, height)
+        .ok_or_else(|| "the width and the height must be at least 1".into())
+}
+
+/// `640x480`, or one number for a square.
+pub fn parse_dimensions(text: &str) -> Result<(u32, u32), String> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |side: &str| side.parse().ok().filter(|&side| side > 0);
+    side(width)
+        .zip(side(height))
+        .ok_or_else(|| "a size looks like 640x480, with both sides from 1 to 2^32 - 1".into())
+}

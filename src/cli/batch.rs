@@ -1,0 +1,172 @@
+//! Many patterns in one call: across the cores, under one memory ceiling, reported in order.
+
+use super::args::{Printing, Reading};
+use super::failure::{Failure, Outcome, Status};
+use super::input::{PATTERN_HELP, is_standard_stream};
+use super::progress::ProgressLine;
+use super::report::Report;
+use super::signals;
+use clap::Args;
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{RwLock, mpsc};
+use std::time::Duration;
+use std::{fs, thread};
+
+#[derive(Args)]
+pub struct Inputs {
+    #[arg(value_name = "PATTERN", help = PATTERN_HELP, required_unless_present = "files_from")]
+    patterns: Vec<PathBuf>,
+    /// Read more patterns' names from a file, one a line; - is standard input
+    #[arg(long, value_name = "FILE")]
+    files_from: Option<PathBuf>,
+}
+
+impl Inputs {
+    pub fn list(&self) -> Outcome<Vec<PathBuf>> {
+        let mut patterns = self.patterns.clone();
+        if let Some(list) = &self.files_from {
+            patterns.extend(
+                read_list(list)
+                    .map_err(|error| Failure::from(error).about(&list.to_string_lossy()))?,
+            );
+        }
+        if patterns.iter().chain(&self.files_from).filter(|path| is_standard_stream(path)).count()
+            > 1
+        {
+            return Err(Failure::new("standard input (-) can be read only once"));
+        }
+        Ok(patterns)
+    }
+}
+
+fn read_list(list: &Path) -> io::Result<Vec<PathBuf>> {
+    let input: Box<dyn BufRead> = if is_standard_stream(list) {
+        Box::new(io::stdin().lock())
+    } else {
+        Box::new(BufReader::new(fs::File::open(list)?))
+    };
+    let lines = input.split(b'\n').collect::<io::Result<Vec<_>>>()?;
+    let names = lines
+        .iter()
+        .map(|line| line.strip_suffix(b"\r").unwrap_or(line))
+        .map(|line| line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line));
+    #[cfg(unix)]
+    let path = |name: &[u8]| {
+        PathBuf::from(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(name))
+    };
+    #[cfg(not(unix))]
+    let path = |name: &[u8]| PathBuf::from(&*String::from_utf8_lossy(name));
+    Ok(names.filter(|name| !name.is_empty()).map(path).collect())
+}
+
+/// One pattern's part of the machine.
+pub struct Share {
+    pub reading: Reading,
+    pub threads: usize,
+    pub printing: Printing,
+}
+
+/// A result, and what there is to say if it is not the whole of what was asked.
+pub struct Answer {
+    pub report: Report,
+    pub shortfall: Option<Failure>,
+}
+
+pub struct Batch<'a> {
+    pub patterns: &'a [PathBuf],
+    pub whole: Share,
+    /// Whether a pattern is being written to standard output.
+    pub is_output_taken: bool,
+}
+
+impl Batch<'_> {
+    /// Prints every answer, and returns the worst status.
+    pub fn run(&self, work: impl Fn(&Path, &Share) -> Outcome<Answer> + Sync) -> Outcome {
+        if let [pattern] = self.patterns {
+            return self.print(work(pattern, &self.whole), true);
+        }
+        let workers = self.whole.threads.min(self.patterns.len()).max(1);
+        let memory = self.whole.reading.memory.unwrap_or_else(farlife::default_memory_limit);
+        let share = |parts: usize| Share {
+            reading: Reading { memory: Some(memory / parts), ..self.whole.reading.clone() },
+            threads: self.whole.threads / parts,
+            printing: Printing { quiet: true, ..self.whole.printing },
+        };
+        let (part, whole, machine) = (share(workers), share(1), RwLock::new(()));
+        let answer = |pattern: &Path| {
+            let answer =
+                machine.read().map(|_shared| work(pattern, &part)).expect("no worker panics");
+            let failure = answer.as_ref().map_or_else(Some, |answer| answer.shortfall.as_ref());
+            // What does not fit in its part gets the whole ceiling, once the others have paused.
+            if workers > 1
+                && failure.is_some_and(|failure| failure.lacks_memory)
+                && !is_stream(pattern)
+            {
+                return machine
+                    .write()
+                    .map(|_alone| work(pattern, &whole))
+                    .expect("no worker panics");
+            }
+            answer
+        };
+        let (next, (sender, answers)) = (AtomicUsize::new(0), mpsc::channel());
+        thread::scope(|scope| {
+            for sender in vec![sender; workers] {
+                let (next, answer) = (&next, &answer);
+                scope.spawn(move || {
+                    while signals::received().is_none() {
+                        let at = next.fetch_add(1, Ordering::Relaxed);
+                        if self
+                            .patterns
+                            .get(at)
+                            .is_none_or(|pattern| sender.send((at, answer(pattern))).is_err())
+                        {
+                            break;
+                        }
+                    }
+                });
+            }
+            self.print_in_order(answers).inspect_err(|_| signals::cancel_on_signal().cancel())
+        })
+    }
+
+    fn print_in_order(&self, answers: mpsc::Receiver<(usize, Outcome<Answer>)>) -> Outcome {
+        let line = ProgressLine::new(self.whole.printing);
+        let (mut early, mut printed, mut worst) = (BTreeMap::new(), 0, Status::Done);
+        loop {
+            match answers.recv_timeout(Duration::from_millis(100)) {
+                Ok((at, answer)) => drop(early.insert(at, answer)),
+                Err(mpsc::RecvTimeoutError::Timeout) => {}
+                Err(mpsc::RecvTimeoutError::Disconnected) => {
+                    return Ok(signals::received().unwrap_or(worst));
+                }
+            }
+            while let Some(answer) = early.remove(&printed) {
+                line.erase();
+                worst = worst.max(self.print(answer, printed == 0)?);
+                printed += 1;
+            }
+            line.show(|| format!("{} of {} patterns", printed + early.len(), self.patterns.len()));
+        }
+    }
+
+    fn print(&self, answer: Outcome<Answer>, is_first: bool) -> Outcome {
+        let Answer { report, shortfall } = match answer {
+            Ok(answer) => answer,
+            Err(failure) => return Ok(failure.announce()),
+        };
+        if !is_first && !self.whole.printing.json {
+            super::console::say("")?;
+        }
+        report.print(self.whole.printing.json, self.is_output_taken)?;
+        Ok(shortfall.map_or(Status::Done, Failure::announce))
+    }
+}
+
+/// Whether the pattern could not be read a second time.
+fn is_stream(pattern: &Path) -> bool {
+    is_standard_stream(pattern) || fs::metadata(pattern).is_ok_and(|file| !file.is_file())
+}

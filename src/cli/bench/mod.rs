@@ -1,0 +1,159 @@
+//! `farlife bench`
+
+mod table;
+
+use super::args::{Distance, Printing, Reading, Threads, engine_parser, parse_duration};
+use super::failure::{Failure, Outcome, Status};
+use super::input::PATTERN_HELP;
+use super::progress::ProgressLine;
+use super::report::Report;
+use clap::Args;
+use farlife::{BigUint, Engine, ErrorKind, Format, Universe};
+use std::fs::{self, File};
+use std::io::Seek;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Time the engines side by side, and check that they agree cell for cell
+#[derive(Args)]
+#[command(mut_group("distance", |group| group.required(true)), after_help = "\
+Examples:
+  farlife bench gosper-gun -g 1e6
+  farlife bench acorn -g 5206 --engine hashlife,naive --json")]
+pub struct Bench {
+    #[arg(value_name = "PATTERN", help = PATTERN_HELP)]
+    pattern: PathBuf,
+    #[command(flatten)]
+    distance: Distance,
+    /// The engines to run [default: all that take the rule]
+    #[arg(long = "engine", value_name = "ENGINE", value_delimiter = ',', value_parser = engine_parser())]
+    engines: Vec<Engine>,
+    /// Each engine's time budget
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "5s")]
+    timeout: Duration,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    printing: Printing,
+}
+
+/// A pattern put away in a temporary file, where it does not count in the next engine's memory.
+struct Shelved(File);
+
+impl Shelved {
+    fn new(universe: &Universe) -> Outcome<Self> {
+        let file =
+            tempfile::tempfile().map_err(|error| Failure::from(error).about("a temporary file"))?;
+        universe.write(&file, Format::Macrocell)?;
+        Ok(Self(file))
+    }
+}
+
+/// How one engine did.
+struct Trial {
+    engine: Engine,
+    time: Duration,
+    reached: BigUint,
+    peak_memory: Option<usize>,
+    /// Why it did not finish.
+    stop: Option<ErrorKind>,
+    cells: Shelved,
+    /// The generation at which it was compared with the engine that went furthest, and the verdict.
+    agreement: Option<(BigUint, bool)>,
+}
+
+impl Bench {
+    pub fn execute(self) -> Outcome {
+        let universe = self.reading.open(&self.pattern)?;
+        let (first, target) = (universe.generation().clone(), self.distance.target(&universe)?);
+        if target == first {
+            return Err(Failure::new("there is nothing to time in 0 generations"));
+        }
+        let (mut report, start) =
+            (Report::about(&self.pattern, &universe), Shelved::new(&universe)?);
+        drop(universe);
+
+        let every =
+            [Engine::Auto, Engine::Hashlife, Engine::StreamLife, Engine::Dense, Engine::Naive];
+        let mut trials = Vec::new();
+        for &engine in if self.engines.is_empty() { &every[..] } else { &self.engines } {
+            match self.time(engine, &start, &target, self.timeout) {
+                Ok(trial)
+                    if trial.stop == Some(ErrorKind::Unsupported) && self.engines.is_empty() => {}
+                trial => trials.push(trial?),
+            }
+        }
+        self.cross_check(&mut trials, &start)?;
+        let agree =
+            trials.iter().all(|trial| trial.agreement.as_ref().is_none_or(|&(_, same)| same));
+        report.number("generations", &target - &first);
+        table::print(report, &trials, &first, &target, agree, self.printing.json)?;
+        Ok(if agree { Status::Done } else { Status::No })
+    }
+
+    fn unshelve(&self, Shelved(file): &Shelved) -> Outcome<Universe> {
+        let mut file = file;
+        file.rewind()?;
+        Ok(self.reading.plain_loader().read(file)?)
+    }
+
+    fn time(
+        &self,
+        engine: Engine,
+        start: &Shelved,
+        target: &BigUint,
+        budget: Duration,
+    ) -> Outcome<Trial> {
+        let is_peak_reset = fs::write("/proc/self/clear_refs", "5").is_ok();
+        let mut universe = self.unshelve(start)?;
+        universe.set_engine(engine);
+        universe.set_threads(self.threads.count());
+        let line = ProgressLine::new(self.printing);
+        let outcome = universe
+            .advance_with(target - universe.generation(), &mut line.control(Some(target), budget));
+        let (time, peak_memory) = (line.elapsed(), peak_memory().filter(|_| is_peak_reset));
+        line.erase();
+        let stop = match outcome {
+            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(Failure::stop(error)),
+            Err(error) if error.kind() == ErrorKind::Unsupported && !self.engines.is_empty() => {
+                return Err(error.into());
+            }
+            outcome => outcome.err().map(|error| error.kind()),
+        };
+        self.printing.show_statistics(&universe);
+        let (reached, cells) = (universe.generation().clone(), Shelved::new(&universe)?);
+        Ok(Trial { engine, time, reached, peak_memory, stop, cells, agreement: None })
+    }
+
+    /// Compares each engine with the one that went furthest, at the last generation that both reached.
+    fn cross_check(&self, trials: &mut [Trial], start: &Shelved) -> Outcome<()> {
+        // `auto` is made of the others, so Hashlife is the better witness when they tie.
+        let furthest = (0..trials.len())
+            .max_by_key(|&at| (&trials[at].reached, trials[at].engine == Engine::Hashlife));
+        let Some(furthest) = furthest else { return Ok(()) };
+        for at in (0..trials.len()).filter(|&at| at != furthest) {
+            let (trial, witness) = (&trials[at], &trials[furthest]);
+            let again = (trial.reached < witness.reached)
+                .then(|| self.time(witness.engine, start, &trial.reached, Duration::MAX))
+                .transpose()?;
+            let witness = again.as_ref().unwrap_or(witness);
+            if witness.reached == trial.reached {
+                let comparison =
+                    self.unshelve(&trial.cells)?.compare(&self.unshelve(&witness.cells)?)?;
+                let same = comparison.only_in_first + comparison.only_in_second == BigUint::ZERO;
+                trials[at].agreement = Some((trials[at].reached.clone(), same));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The most memory that the process has held since the peak was reset, where the system tells.
+fn peak_memory() -> Option<usize> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
+    Some(kibibytes.parse::<usize>().ok()? << 10)
+}

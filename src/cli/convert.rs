@@ -1,0 +1,48 @@
+//! `farlife convert`
+
+use super::args::{Crop, Printing, Reading};
+use super::failure::{Outcome, Status};
+use super::input::PATTERN_HELP;
+use super::report::Report;
+use super::saving::{Destination, FormatChoice};
+use clap::Args;
+use std::path::PathBuf;
+
+/// Save a pattern in another format
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  farlife convert in.lif out.rle
+  farlife convert huge.mc.gz part.rle --crop -100,-100,200,200
+  farlife convert xq4_6frc - --format plaintext")]
+pub struct Convert {
+    #[arg(value_name = "IN", help = PATTERN_HELP)]
+    pattern: PathBuf,
+    /// The file to write: .rle, .mc, .cells or .lif, with .gz if wanted; - is standard output
+    #[arg(value_name = "OUT")]
+    output: PathBuf,
+    #[command(flatten)]
+    format: FormatChoice,
+    #[command(flatten)]
+    crop: Crop,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    printing: Printing,
+}
+
+impl Convert {
+    pub fn execute(self) -> Outcome {
+        let destination = Destination::new(&self.output, self.format)?;
+        let mut universe = self.reading.open(&self.pattern)?;
+        self.crop.apply(&mut universe)?;
+        destination.save(&universe)?;
+        self.printing.show_statistics(&universe);
+        if self.printing.json {
+            let mut report = Report::about(&self.pattern, &universe);
+            report.state(&universe);
+            report.print(true, destination.is_standard_output())?;
+        }
+        Ok(Status::Done)
+    }
+}

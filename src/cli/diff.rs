@@ -1,0 +1,128 @@
+//! `farlife diff`
+
+use super::args::{Crop, Printing, Reading};
+use super::console;
+use super::failure::{Failure, Outcome, Status};
+use super::input::{PATTERN_HELP, is_standard_stream};
+use super::numbers::exact;
+use super::report::Report;
+use clap::{Args, ValueEnum};
+use farlife::{BigInt, Symmetry};
+use serde_json::json;
+use std::path::PathBuf;
+
+/// Compare the cells of two patterns; the status is 0 if they are the same, and 1 if not
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  farlife diff a.rle b.mc
+  farlife run glider -g 4e9 -o - | farlife diff glider - --up-to shift")]
+pub struct Diff {
+    #[arg(value_name = "A", help = PATTERN_HELP)]
+    first: PathBuf,
+    /// The pattern to compare it with
+    #[arg(value_name = "B")]
+    second: PathBuf,
+    /// Also count these as the same
+    #[arg(long, value_name = "WHAT")]
+    up_to: Option<Tolerance>,
+    #[command(flatten)]
+    crop: Crop,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    printing: Printing,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd, ValueEnum)]
+enum Tolerance {
+    /// The same cells elsewhere
+    Shift,
+    /// The same cells elsewhere, rotated or reflected
+    Symmetry,
+}
+
+/// The JSON name of a symmetry, and what it makes of (x, y).
+fn describe(symmetry: Symmetry) -> (&'static str, &'static str) {
+    match symmetry {
+        Symmetry::Identity => ("identity", "(x, y)"),
+        Symmetry::RotateClockwise => ("rotate_clockwise", "(-y, x)"),
+        Symmetry::RotateHalf => ("rotate_half", "(-x, -y)"),
+        Symmetry::RotateAnticlockwise => ("rotate_anticlockwise", "(y, -x)"),
+        Symmetry::FlipX => ("flip_x", "(-x, y)"),
+        Symmetry::FlipY => ("flip_y", "(x, -y)"),
+        Symmetry::FlipDiagonal => ("flip_diagonal", "(y, x)"),
+        Symmetry::FlipAntidiagonal => ("flip_antidiagonal", "(-y, -x)"),
+    }
+}
+
+impl Diff {
+    pub fn execute(self) -> Outcome {
+        if is_standard_stream(&self.first) && is_standard_stream(&self.second) {
+            return Err(Failure::new("standard input (-) can be read only once"));
+        }
+        // The comparison copies both patterns, so each may fill a quarter of the ceiling.
+        let memory = self.reading.memory.unwrap_or_else(farlife::default_memory_limit);
+        let reading = Reading { memory: Some(memory / 4), ..self.reading.clone() };
+        let (mut first, mut second) = (reading.open(&self.first)?, reading.open(&self.second)?);
+        self.crop.apply(&mut first)?;
+        self.crop.apply(&mut second)?;
+        if first.rule() != second.rule() {
+            console::note(
+                "note",
+                &format!(
+                    "the rules differ ({} and {}); only the cells are compared",
+                    first.rule(),
+                    second.rule()
+                ),
+            );
+        }
+        first.set_memory_limit(memory / 2);
+        let comparison = first.compare(&second)?;
+
+        let (relation, words, needed) = match &comparison.congruence {
+            Some((Symmetry::Identity, shift)) if *shift == (BigInt::ZERO, BigInt::ZERO) => {
+                ("same", "same", Some(None))
+            }
+            Some((Symmetry::Identity, _)) => {
+                ("shift", "same up to a shift", Some(Some(Tolerance::Shift)))
+            }
+            Some(_) => {
+                ("symmetry", "same up to rotation or reflection", Some(Some(Tolerance::Symmetry)))
+            }
+            None => ("different", "different", None),
+        };
+        let mut report = Report::default();
+        report.key("a", self.first.to_string_lossy());
+        report.key("b", self.second.to_string_lossy());
+        report.key("relation", relation);
+        report.line("cells", words);
+        if let Some((symmetry, (x, y))) = comparison.congruence.filter(|_| relation != "same") {
+            let (name, image) = describe(symmetry);
+            if symmetry != Symmetry::Identity {
+                report.key("symmetry", name);
+                report.line(
+                    "symmetry",
+                    format!("{}: (x, y) becomes {image}", name.replace('_', " ")),
+                );
+            }
+            report.key("shift", json!({"x": x.to_string(), "y": y.to_string()}));
+            report.line("shift", format!("x {}, y {}", exact(x), exact(y)));
+        }
+        for (key, label, count) in [
+            ("only_in_a", "only in A", comparison.only_in_first),
+            ("only_in_b", "only in B", comparison.only_in_second),
+        ] {
+            report.key(key, count.to_string());
+            if relation == "different" {
+                report.line(label, exact(count));
+            }
+        }
+        report.print(self.printing.json, false)?;
+        Ok(if needed.is_some_and(|needed| needed <= self.up_to) {
+            Status::Done
+        } else {
+            Status::No
+        })
+    }
+}

@@ -1,0 +1,71 @@
+//! The command line: one module for each command, and a few that they share.
+
+mod args;
+mod batch;
+mod bench;
+mod checkpoint;
+mod completions;
+mod console;
+mod convert;
+mod diff;
+mod failure;
+mod info;
+mod input;
+mod numbers;
+mod patterns;
+mod progress;
+mod report;
+mod run;
+mod saving;
+mod signals;
+mod soup;
+
+use clap::{Parser, Subcommand};
+use std::process::ExitCode;
+
+/// Conway's Game of Life: jump any pattern any number of generations, exactly.
+#[derive(Parser)]
+#[command(
+    name = "farlife",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  farlife run acorn -g 1e9                        population and box after a billion generations
+  farlife run big.mc.gz -g 2^40 -o later.mc.gz    save the result
+  farlife analyze lidka                           lifespan and census
+  farlife bench gosper-gun -g 1e6                 every engine beside naive stepping
+  farlife soup 256x256 --seed 7 | farlife analyze -
+
+Exit status: 0 done, 1 the answer is no, 2 bad input, 3 out of time or memory, 130 or 143 interrupted."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Info(info::Info),
+    Convert(convert::Convert),
+    Diff(diff::Diff),
+    Bench(bench::Bench),
+    Soup(soup::Soup),
+    Patterns(patterns::Patterns),
+    Completions(completions::Completions),
+}
+
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Run(command) => command.execute(),
+        Command::Info(command) => command.execute(),
+        Command::Convert(command) => command.execute(),
+        Command::Diff(command) => command.execute(),
+        Command::Bench(command) => command.execute(),
+        Command::Soup(command) => command.execute(),
+        Command::Patterns(command) => command.execute(),
+        Command::Completions(command) => command.execute(),
+    };
+    outcome.unwrap_or_else(failure::Failure::announce).into()
+}

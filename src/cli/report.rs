@@ -1,0 +1,128 @@
+//! A result, for people and as JSON.
+
+use super::args::Printing;
+use super::console;
+use super::failure::Outcome;
+use super::numbers::{self, exact};
+use farlife::{Rect, Universe};
+use serde_json::{Map, Value, json};
+use std::fmt::Display;
+use std::path::Path;
+use std::time::Duration;
+
+/// Each fact is added once, with its JSON key and its line for people.
+#[derive(Default)]
+pub struct Report {
+    json: Map<String, Value>,
+    lines: Vec<Vec<String>>,
+}
+
+pub fn box_json(bounds: Option<&Rect>) -> Value {
+    bounds.map_or(Value::Null, |rect| {
+        json!({
+            "min_x": rect.min_x().to_string(),
+            "min_y": rect.min_y().to_string(),
+            "max_x": rect.max_x().to_string(),
+            "max_y": rect.max_y().to_string(),
+            "width": rect.width().to_string(),
+            "height": rect.height().to_string(),
+        })
+    })
+}
+
+impl Report {
+    /// A report that starts with the pattern's name and rule.
+    pub fn about(pattern: &Path, universe: &Universe) -> Self {
+        let mut report = Self::default();
+        report.text("pattern", pattern.to_string_lossy());
+        report.text("rule", universe.rule());
+        report
+    }
+
+    /// A fact for programs only.
+    pub fn key(&mut self, key: &str, value: impl Into<Value>) {
+        self.json.insert(key.into(), value.into());
+    }
+
+    /// A line for people only.
+    pub fn line(&mut self, label: &str, text: impl Into<String>) {
+        self.lines.push(vec![label.replace('_', " "), text.into()]);
+    }
+
+    pub fn text(&mut self, key: &str, text: impl Display) {
+        self.key(key, text.to_string());
+        self.line(key, text.to_string());
+    }
+
+    pub fn number(&mut self, key: &str, number: impl Display) {
+        self.key(key, number.to_string());
+        self.line(key, exact(number));
+    }
+
+    pub fn time(&mut self, time: Duration) {
+        self.key("seconds", (time.as_secs_f64() * 1e6).round() / 1e6);
+        self.line("time", numbers::duration(time));
+    }
+
+    /// The generation, population, bounding box and digest.
+    pub fn state(&mut self, universe: &Universe) {
+        self.number("generation", universe.generation());
+        self.number("population", universe.population());
+        let bounds = universe.bounding_box();
+        self.key("bounding_box", box_json(bounds.as_ref()));
+        match bounds {
+            Some(rect) => {
+                self.line(
+                    "bounding box",
+                    format!("{} × {}", exact(rect.width()), exact(rect.height())),
+                );
+                self.line("  x", format!("{} to {}", exact(rect.min_x()), exact(rect.max_x())));
+                self.line("  y", format!("{} to {}", exact(rect.min_y()), exact(rect.max_y())));
+            }
+            None => self.line("bounding box", "none"),
+        }
+        self.text("digest", format!("{:016x}", universe.digest()));
+    }
+
+    pub fn render(self, as_json: bool) -> String {
+        if as_json {
+            Value::Object(self.json).to_string()
+        } else {
+            console::table(&self.lines, &[])
+        }
+    }
+
+    /// Prints to standard output, or to standard error if a pattern has gone there.
+    pub fn print(self, as_json: bool, is_output_taken: bool) -> Outcome<()> {
+        if !is_output_taken {
+            return console::say(&self.render(as_json));
+        }
+        console::aside(&(self.render(as_json) + "\n"));
+        Ok(())
+    }
+}
+
+impl Printing {
+    pub fn show_statistics(self, universe: &Universe) {
+        if !self.verbose {
+            return;
+        }
+        let (statistics, mut report) = (universe.statistics(), Report::default());
+        for (engine, time) in &statistics.engines {
+            report.line("engine", format!("{engine} for {}", numbers::duration(*time)));
+        }
+        if let Some(period) = &statistics.leap_period {
+            report.line("leap", format!("by multiples of {} generations", exact(period)));
+        }
+        report.line(
+            "nodes",
+            format!("{} in {}", exact(statistics.nodes), numbers::bytes(statistics.memory)),
+        );
+        report.line("hit rate", format!("{:.1}%", 100.0 * statistics.hit_rate));
+        report.number("collections", statistics.collections);
+        if statistics.cell_updates > 0 {
+            report.number("cell_updates", statistics.cell_updates);
+        }
+        console::aside(&(report.render(false) + "\n"));
+    }
+}

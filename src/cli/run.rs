@@ -1,0 +1,178 @@
+//! `farlife run`
+
+use super::args::{Crop, Distance, Printing, Reading, Stepping, parse_duration};
+use super::batch::{Answer, Batch, Inputs, Share};
+use super::checkpoint::{Checkpoint, Stamp, take_mark};
+use super::failure::{Failure, Outcome, Status};
+use super::input::label;
+use super::progress::ProgressLine;
+use super::report::Report;
+use super::saving::{Destination, Saving, rescue};
+use super::{console, numbers};
+use clap::Args;
+use farlife::{BigUint, ErrorKind, Universe};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// A result that took this long is worth keeping somewhere, even if not where it was asked for.
+const WORTH_RESCUING: Duration = Duration::from_secs(1);
+
+/// With less time between checkpoints, a step might never end.
+const MIN_CHECKPOINT_GAP: Duration = Duration::from_millis(10);
+
+/// Advance patterns, and print the generation, population and bounding box
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  farlife run acorn -g 1e9
+  farlife run gosper-gun -g 1e100 --json
+  farlife run big.mc.gz -g 2^40 -o later.mc.gz
+  farlife run glider -g 1e30 --crop 25e28,25e28,3,3 -o -
+  farlife run big.mc.gz --until 1e12 --checkpoint big-run.mc --timeout 2h")]
+pub struct Run {
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    distance: Distance,
+    #[command(flatten)]
+    saving: Saving,
+    #[command(flatten)]
+    crop: Crop,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    stepping: Stepping,
+    /// Stop each pattern after this long, such as 30s or 2h, and report how far it came
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    timeout: Option<Duration>,
+    /// Save the state reached here, on a timer and on any stop, and resume from it
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// The time between checkpoints
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "10m", requires = "checkpoint")]
+    checkpoint_every: Duration,
+    #[command(flatten)]
+    printing: Printing,
+}
+
+impl Run {
+    pub fn execute(self) -> Outcome {
+        let patterns = self.inputs.list()?;
+        if patterns.len() > 1 && (self.saving.output.is_some() || self.checkpoint.is_some()) {
+            return Err(Failure::new(
+                "-o and --checkpoint name one file, so they take one pattern",
+            ));
+        }
+        if self.checkpoint.is_some() && self.checkpoint == self.saving.output {
+            return Err(Failure::new("-o and --checkpoint must name different files"));
+        }
+        let destination = self.saving.destination()?;
+        let checkpoint = self.checkpoint.as_deref().map(Checkpoint::new).transpose()?;
+        let whole = Share {
+            reading: self.reading.clone(),
+            threads: self.stepping.threads.count(),
+            printing: self.printing,
+        };
+        let is_output_taken = destination.as_ref().is_some_and(Destination::is_standard_output);
+        Batch { patterns: &patterns, whole, is_output_taken }.run(|pattern, share| {
+            self.run_one(pattern, share, destination.as_ref(), checkpoint.as_ref())
+        })
+    }
+
+    fn run_one(
+        &self,
+        pattern: &Path,
+        share: &Share,
+        destination: Option<&Destination>,
+        checkpoint: Option<&Checkpoint>,
+    ) -> Outcome<Answer> {
+        let (line, name) = (ProgressLine::new(share.printing), label(pattern));
+        let mut universe = share.reading.open(pattern)?;
+        let target = self.distance.target(&universe).map_err(|failure| failure.about(&name))?;
+        take_mark(&mut universe);
+        let checkpoint = checkpoint.map(|checkpoint| (checkpoint, Stamp::of(&universe)));
+        if let Some((checkpoint, origin)) = &checkpoint {
+            universe =
+                checkpoint.resume(universe, origin, &target, &share.reading.plain_loader())?;
+        }
+        universe.set_engine(self.stepping.engine);
+        universe.set_threads(share.threads);
+
+        let save_checkpoint = |universe: &mut Universe| {
+            checkpoint
+                .as_ref()
+                .map_or(Ok(()), |(checkpoint, origin)| checkpoint.save(universe, origin))
+        };
+        let keep = |failure: Failure, universe: &Universe| {
+            if line.elapsed() >= WORTH_RESCUING { rescue(failure, universe) } else { failure }
+        };
+        let start = universe.generation().clone();
+        let stop = self
+            .advance(&mut universe, &target, &line, &save_checkpoint)
+            .err()
+            .map(|error| Failure::stop(error).about(&name));
+        line.erase();
+        if stop.as_ref().is_none_or(|stop| stop.status != Status::BadInput)
+            || *universe.generation() > start
+        {
+            match save_checkpoint(&mut universe) {
+                Err(failure) if stop.is_some() => return Err(keep(failure, &universe)),
+                Err(failure) => drop(failure.announce()),
+                Ok(()) => {}
+            }
+        }
+        let shortfall = match stop {
+            Some(failure) if failure.status == Status::BadInput => return Err(failure),
+            stop => stop,
+        };
+        share.printing.show_statistics(&universe);
+        self.crop.apply(&mut universe)?;
+        if let Some(destination) = destination.filter(|_| shortfall.is_none()) {
+            destination.save(&universe).map_err(|failure| keep(failure, &universe))?;
+        }
+        let mut report = Report::about(pattern, &universe);
+        report.state(&universe);
+        report.key("complete", shortfall.is_none());
+        if shortfall.is_some() {
+            report.line(
+                "complete",
+                format!("no: the goal was generation {}", numbers::exact(&target)),
+            );
+        }
+        report.time(line.elapsed());
+        Ok(Answer { report, shortfall })
+    }
+
+    /// Runs to `target`, pausing for each checkpoint that falls due.
+    fn advance(
+        &self,
+        universe: &mut Universe,
+        target: &BigUint,
+        line: &ProgressLine,
+        save: &impl Fn(&mut Universe) -> Outcome<()>,
+    ) -> farlife::Result<()> {
+        let gap = if self.checkpoint.is_some() {
+            self.checkpoint_every.max(MIN_CHECKPOINT_GAP)
+        } else {
+            Duration::MAX
+        };
+        while universe.generation() < target {
+            let (left, before) = (line.time_left(self.timeout), universe.generation().clone());
+            match universe
+                .advance_with(target - &before, &mut line.control(Some(target), left.min(gap)))
+            {
+                Err(error) if error.kind() == ErrorKind::TimedOut && gap < left => {}
+                outcome => return outcome,
+            }
+            if *universe.generation() > before
+                && let Err(failure) = save(universe)
+            {
+                console::note(
+                    "error",
+                    &format!("{}; the run goes on, and will try again", failure.message),
+                );
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! `farlife soup`
+
+use super::args::{Crop, Printing, parse_dimensions};
+use super::failure::{Failure, Outcome, Status};
+use super::report::Report;
+use super::saving::{Destination, Saving};
+use clap::Args;
+use farlife::{Rule, Universe};
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use std::path::Path;
+
+/// Make a random rectangle of cells; the same seed gives the same cells everywhere
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  farlife soup 16x16 --seed 7
+  farlife soup 4096x4096 | farlife run - -g 1e9
+  farlife soup 200x100 --density 0.3 --rule B3/S23:T200,100 -o torus.rle")]
+pub struct Soup {
+    /// The width and the height
+    #[arg(value_name = "WxH", value_parser = parse_dimensions)]
+    size: (u32, u32),
+    /// Any number from 0 to 2^64 - 1
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The chance that a cell is alive
+    #[arg(long, value_name = "P", default_value_t = 0.5, value_parser = parse_density)]
+    density: f64,
+    /// The rule to save with it; on a bounded grid the soup is centred
+    #[arg(long, default_value = "B3/S23")]
+    rule: Rule,
+    #[command(flatten)]
+    saving: Saving,
+    #[command(flatten)]
+    crop: Crop,
+    #[command(flatten)]
+    printing: Printing,
+}
+
+fn parse_density(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|density| (0.0..=1.0).contains(density))
+        .ok_or("a density is a number from 0 to 1")
+}
+
+impl Soup {
+    pub fn execute(self) -> Outcome {
+        let destination = Destination::new(
+            self.saving.output.as_deref().unwrap_or(Path::new("-")),
+            self.saving.format,
+        )?;
+        let (width, height) = (i64::from(self.size.0), i64::from(self.size.1));
+        // Building takes up to a byte a cell.
+        if u64::from(self.size.0) * u64::from(self.size.1) > farlife::default_memory_limit() as u64
+        {
+            return Err(Failure::new(format!(
+                "a soup of {width} by {height} cells would not fit in this machine's memory"
+            )));
+        }
+        let is_bounded = self.rule.to_string().contains(':');
+        let (left, top) = if is_bounded { (-(width / 2), -(height / 2)) } else { (0, 0) };
+
+        // Users keep seeds in place of soups, so this must never change: one SplitMix64 word a
+        // cell, in reading order, alive if it is below the density times 2^64.
+        let mut random = SplitMix64::seed_from_u64(self.seed);
+        let threshold = (self.density * 2f64.powi(64)) as u128;
+        let cells = (top..top + height).flat_map(|y| (left..left + width).map(move |x| (x, y)));
+        let mut universe = Universe::from_cells(
+            self.rule,
+            cells.filter(|_| u128::from(random.next_u64()) < threshold),
+        )?;
+        universe.set_comments(vec![format!(
+            "farlife soup {width}x{height} --seed {} --density {}",
+            self.seed, self.density
+        )]);
+        self.crop.apply(&mut universe)?;
+        destination.save(&universe)?;
+        if self.printing.json {
+            let mut report = Report::about(Path::new("soup"), &universe);
+            report.key("seed", self.seed.to_string());
+            report.state(&universe);
+            report.print(true, destination.is_standard_output())?;
+        }
+        Ok(Status::Done)
+    }
+}

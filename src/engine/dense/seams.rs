@@ -1,0 +1,90 @@
+//! What a tile at the edge of a bounded grid sees beyond it.
+//!
+//! The grid is unfolded: a position off it shows the cell that the edges' joins put there. Those
+//! images evolve like their originals for a whole pass, as long as the rule cannot tell a turned
+//! neighbourhood from a straight one. For other rules, passes on twisted grids are one generation.
+
+use super::corner_of;
+use crate::geometry::Cell;
+use crate::kernel::{HALO, TILE_SIDE, Tile, WINDOW_SIDE, Window};
+use crate::rule::Grid;
+
+/// Cells adjacent in a row of the window that show cells adjacent in a row of one tile.
+struct Run {
+    source: u8,
+    /// The column and row of the first cell, in its tile and in the window.
+    from: (u8, u8),
+    to: (u8, u8),
+    len: u8,
+    reversed: bool,
+}
+
+pub(super) struct Seams {
+    pub inside: Window,
+    /// The tiles that this one sees through an edge, which therefore see it.
+    pub sources: Vec<Cell>,
+    runs: Vec<Run>,
+}
+
+impl Seams {
+    /// `None` if the tile's window lies wholly on the grid.
+    pub fn new(grid: &Grid, tile: Cell) -> Option<Box<Self>> {
+        let (left, top) = corner_of(tile);
+        let position =
+            |x: usize, y: usize| (left - HALO as i64 + x as i64, top - HALO as i64 + y as i64);
+        if grid.holds(position(0, 0)) && grid.holds(position(WINDOW_SIDE - 1, WINDOW_SIDE - 1)) {
+            return None;
+        }
+        let mut seams =
+            Box::new(Self { inside: [0; WINDOW_SIDE], sources: Vec::new(), runs: Vec::new() });
+        for (x, y) in (0..WINDOW_SIDE).flat_map(|y| (0..WINDOW_SIDE).map(move |x| (x, y))) {
+            if grid.holds(position(x, y)) {
+                seams.inside[y] |= 1 << x;
+            } else if grid.is_within(HALO as i64, position(x, y))
+                && let Some(original) = grid.locate(position(x, y))
+            {
+                seams.show(original, (x as u8, y as u8));
+            }
+        }
+        Some(seams)
+    }
+
+    fn show(&mut self, original: Cell, to: (u8, u8)) {
+        let tile = super::tile_of(original);
+        let (left, top) = corner_of(tile);
+        let from = ((original.0 - left) as u8, (original.1 - top) as u8);
+        let source = self.sources.iter().position(|&known| known == tile).unwrap_or_else(|| {
+            self.sources.push(tile);
+            self.sources.len() - 1
+        }) as u8;
+        if let Some(run) = self.runs.last_mut()
+            && (run.source, run.from.1, (run.to.0 + run.len, run.to.1)) == (source, from.1, to)
+        {
+            let (forward, backward) =
+                (run.from.0 + run.len == from.0, from.0 + run.len == run.from.0);
+            if forward && !run.reversed || backward && (run.reversed || run.len == 1) {
+                (run.len, run.reversed) = (run.len + 1, backward);
+                return;
+            }
+        }
+        self.runs.push(Run { source, from, to, len: 1, reversed: false });
+    }
+
+    /// The cells that show through the edges, if any edge is joined.
+    pub fn images<'a>(&self, tile_at: impl Fn(Cell) -> &'a Tile) -> Option<Window> {
+        // Nine tiles' worth of window can show parts of no more than four tiles each.
+        let mut tiles = [&Tile::EMPTY; 36];
+        tiles.iter_mut().zip(&self.sources).for_each(|(tile, &at)| *tile = tile_at(at));
+        let mut images = [0; WINDOW_SIDE];
+        for run in &self.runs {
+            let row = tiles[usize::from(run.source)].0[usize::from(run.from.1) % TILE_SIDE] >> HALO;
+            let cells = if run.reversed {
+                row.reverse_bits() >> (63 - run.from.0)
+            } else {
+                row >> run.from.0
+            };
+            images[usize::from(run.to.1)] |= (cells & ((1 << run.len) - 1)) << run.to.0;
+        }
+        (!self.runs.is_empty()).then_some(images)
+    }
+}

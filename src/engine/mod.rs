@@ -1,0 +1,272 @@
+//! Evolution: the engines, and the choice among them.
+
+mod choice;
+mod control;
+mod dense;
+mod flat;
+mod hashlife;
+mod leap;
+mod naive;
+mod pace;
+mod period;
+mod survey;
+
+pub(crate) use control::Watch;
+pub use control::{Cancel, Control, Progress};
+pub(crate) use leap::Lookout;
+pub(crate) use naive::Naive;
+pub(crate) use period::{Cycle, PeriodSearch};
+
+use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::geometry::Rect;
+use crate::kernel::Kernel;
+use crate::rule::Rule;
+use crate::store::Store;
+use crate::tree::{Merge, Root, Tree};
+use choice::Course;
+use hashlife::Hashlife;
+use num_bigint::BigUint;
+use std::{fmt, str::FromStr, time::Duration};
+
+/// A way of stepping. Every engine gives the same cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Picks among the three fast engines as the run goes, and leaps once a pattern repeats.
+    #[default]
+    Auto,
+    /// Memoised results on a quadtree: for patterns with structure.
+    Hashlife,
+    /// Hashlife with opposite streams of ships kept apart. Only for B3/S23 on the unbounded plane.
+    StreamLife,
+    /// Flat vector tiles: for chaos.
+    Dense,
+    /// A set of live cells, one generation at a time: the baseline.
+    Naive,
+}
+
+const ENGINE_NAMES: [(Engine, &str); 5] = [
+    (Engine::Auto, "auto"),
+    (Engine::Hashlife, "hashlife"),
+    (Engine::StreamLife, "streamlife"),
+    (Engine::Dense, "dense"),
+    (Engine::Naive, "naive"),
+];
+
+impl fmt::Display for Engine {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(ENGINE_NAMES[*self as usize].1)
+    }
+}
+
+impl FromStr for Engine {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let known = ENGINE_NAMES.iter().find(|(_, name)| name.eq_ignore_ascii_case(text));
+        let unknown = || {
+            Error::invalid(format!(
+                "{} is not auto, hashlife, streamlife, dense or naive",
+                quoted(text)
+            ))
+        };
+        known.map(|&(engine, _)| engine).ok_or_else(unknown)
+    }
+}
+
+/// What the engines have done so far. The figures are for people, and vary between runs and releases.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// The time spent in each engine, in order of first use.
+    pub engines: Vec<(Engine, Duration)>,
+    /// The nodes and leaves held, garbage included.
+    pub nodes: usize,
+    /// The bytes that they and their index take.
+    pub memory: usize,
+    /// The share of Hashlife's questions that had an answer already.
+    pub hit_rate: f64,
+    /// Garbage collections.
+    pub collections: u64,
+    /// Cells times generations computed by the dense engine.
+    pub cell_updates: u128,
+    /// The period, or a multiple of it, by which the run leapt.
+    pub leap_period: Option<BigUint>,
+}
+
+impl Statistics {
+    fn add_time(&mut self, engine: Engine, time: Duration) {
+        match self.engines.iter_mut().find(|(used, _)| *used == engine) {
+            Some((_, total)) => *total += time,
+            None => self.engines.push((engine, time)),
+        }
+    }
+}
+
+/// A pattern at one generation. Cloning it is cheap, and the clone evolves on its own.
+#[derive(Clone, Debug)]
+pub(crate) struct State {
+    /// The pattern is their union. There are two only in the middle of a run of StreamLife.
+    layers: Vec<Root>,
+    pub generation: BigUint,
+    course: Course,
+}
+
+impl State {
+    pub fn new(root: Root, generation: BigUint) -> Self {
+        Self { layers: vec![root], generation, course: Course::default() }
+    }
+
+    pub fn root(&self) -> &Root {
+        assert_eq!(self.layers.len(), 1, "a run ends by merging its layers");
+        &self.layers[0]
+    }
+
+    pub fn tree(&self) -> Tree {
+        self.root().tree()
+    }
+
+    fn set(&mut self, root: Root, generation: BigUint) {
+        (self.layers, self.generation) = (vec![root], generation);
+    }
+
+    fn bounding_box(&self, store: &Store) -> Option<Rect> {
+        self.layers
+            .iter()
+            .filter_map(|root| root.tree().bounding_box(store))
+            .reduce(|a, b| a.union(&b))
+    }
+}
+
+/// Advances any number of states under one rule, with one cache.
+pub(crate) struct Evolver {
+    pub store: Store,
+    pub rule: Rule,
+    pub engine: Engine,
+    threads: usize,
+    kernel: Kernel,
+    hashlife: Hashlife,
+    pool: Option<rayon::ThreadPool>,
+    statistics: Statistics,
+}
+
+impl Evolver {
+    /// The store must hold no results of another rule.
+    pub fn new(store: Store, rule: Rule, engine: Engine, threads: usize) -> Self {
+        let (kernel, hashlife, statistics) =
+            (Kernel::new(&rule), Hashlife::default(), Statistics::default());
+        Self { store, rule, engine, threads, kernel, hashlife, pool: None, statistics }
+    }
+
+    pub fn set_threads(&mut self, threads: usize) {
+        (self.threads, self.pool) = (threads, None);
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        let (asked, computed) = self.hashlife.counts();
+        Statistics {
+            nodes: self.store.lens().iter().sum(),
+            memory: self.store.bytes(),
+            hit_rate: asked.saturating_sub(computed) as f64 / asked.max(1) as f64,
+            collections: self.store.collections(),
+            ..self.statistics.clone()
+        }
+    }
+
+    /// Whether the next generation uses the second table of a rule that alternates.
+    pub fn is_odd(&self, generation: &BigUint) -> bool {
+        self.rule.alternates() && generation.bit(0)
+    }
+
+    /// Steps `state` to the generation `target`. After an error it is valid, at a generation on the way.
+    pub fn advance(
+        &mut self,
+        state: &mut State,
+        target: &BigUint,
+        watch: &mut Watch,
+    ) -> Result<()> {
+        self.run(state, target, None, watch)
+    }
+
+    /// [`Self::advance`], leaping if there is a `lookout` and the engine allows.
+    pub fn run(
+        &mut self,
+        state: &mut State,
+        target: &BigUint,
+        lookout: Option<&mut Lookout>,
+        watch: &mut Watch,
+    ) -> Result<()> {
+        if self.engine == Engine::StreamLife && !self.supports_streamlife() {
+            let message = format!(
+                "streamlife runs only B3/S23 on the unbounded plane, not {}; use auto",
+                self.rule
+            );
+            return Err(Error::unsupported(message));
+        }
+        let may_leap = self.engine == Engine::Auto
+            || self.engine != Engine::Naive && self.rule.grid().is_some();
+        // Kept in case there is no room to merge the layers at the end.
+        let mut merged = None;
+        let outcome =
+            self.run_layered(state, target, lookout.filter(|_| may_leap), &mut merged, watch);
+        let flattened = self.flatten(state);
+        if flattened.is_err() {
+            *state = merged.expect("a state with two layers had one before");
+        }
+        flattened.and(outcome)
+    }
+
+    fn run_layered(
+        &mut self,
+        state: &mut State,
+        target: &BigUint,
+        mut lookout: Option<&mut Lookout>,
+        merged: &mut Option<State>,
+        watch: &mut Watch,
+    ) -> Result<()> {
+        while state.generation < *target {
+            if state.layers.iter().all(|root| root.tree().is_empty()) {
+                state.generation.clone_from(target);
+                break;
+            }
+            if state.layers.len() == 1 {
+                *merged = Some(state.clone());
+            }
+            if !watch.aside {
+                watch.reached(&state.generation);
+            }
+            watch.poll(self.store.bytes(), |_| {})?;
+            if let Some(lookout) = &mut lookout {
+                lookout.consider(self, state, target, watch)?;
+            }
+            if state.generation < *target {
+                match self.stretch(state, target, watch) {
+                    // The earlier generations that the lookout holds may be what does not fit.
+                    Err(error)
+                        if error.kind() == ErrorKind::Memory
+                            && lookout.take().is_some_and(Lookout::release) => {}
+                    outcome => outcome?,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn supports_streamlife(&self) -> bool {
+        self.kernel.is_life() && self.rule.grid().is_none()
+    }
+
+    /// Gives `state` the second layer that StreamLife needs.
+    fn split(&mut self, state: &mut State) {
+        state.layers.resize_with(2, || Root::new(&mut self.store, Tree::EMPTY));
+    }
+
+    fn flatten(&mut self, state: &mut State) -> Result<()> {
+        if let [first, second] = &state.layers[..] {
+            state.layers = vec![Root::make(&mut self.store, |store| {
+                first.tree().merged(store, Merge::Union, second.tree())
+            })?];
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,126 @@
+//! Finds a period in about √period samples, by baby steps and giant steps.
+//!
+//! One copy of the pattern walks a generation at a time and leaves fingerprints. Another strides
+//! no further than that trail is long, so it cannot pass over a repeat. An exact comparison
+//! confirms each match.
+
+use super::{Evolver, State, Watch};
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
+use crate::hash::HashMap;
+use crate::rule::Topology;
+use crate::tree::{Fingerprints, Root};
+use num_bigint::BigUint;
+
+/// From the generation `start` on, every `period` generations move the pattern by `shift`.
+#[derive(Clone, Debug)]
+pub(crate) struct Cycle {
+    pub start: BigUint,
+    pub period: BigUint,
+    pub shift: Point,
+}
+
+/// If the pattern is periodic from the start, the period found is the least.
+pub(crate) struct PeriodSearch {
+    origin: State,
+    /// The baby and the giant, each with the generations that it has gone and been sampled at.
+    walkers: [(State, u64); 2],
+    trail: HashMap<u64, u64>,
+    samples: u64,
+    /// If set, only the cells in here are compared, and in place.
+    window: Option<Rect>,
+    fingerprints: Fingerprints,
+}
+
+impl PeriodSearch {
+    pub fn new(origin: &State, window: Option<Rect>) -> Self {
+        let walkers = [(origin.clone(), 0), (origin.clone(), 0)];
+        Self {
+            origin: origin.clone(),
+            walkers,
+            trail: HashMap::default(),
+            samples: 0,
+            window,
+            fingerprints: Fingerprints::default(),
+        }
+    }
+
+    /// No period up to this has been missed.
+    pub fn covered(&self) -> u64 {
+        self.walkers[1].1
+    }
+
+    /// The latest state that the search has computed.
+    pub fn furthest(&self) -> &State {
+        &self.walkers[1].0
+    }
+
+    /// Takes one sample. After an error it can be called again.
+    pub fn sample(&mut self, evolver: &mut Evolver, watch: &mut Watch) -> Result<Option<Cycle>> {
+        let is_giant = self.samples > 0 && self.samples.is_multiple_of(2);
+        let (babies, covered) = (self.walkers[0].1, self.covered());
+        // Strides that keep to multiples of themselves meet the most results already known.
+        let stride = 1 << (babies + 1).ilog2().min(covered.trailing_zeros());
+        let offset = if is_giant { covered + stride } else { babies + self.samples.min(1) };
+        let walker = &mut self.walkers[usize::from(is_giant)].0;
+        let target = &self.origin.generation + offset;
+        if walker.generation < target {
+            evolver.advance(walker, &target, watch)?;
+        }
+        let seen = view(evolver, walker, self.window.as_ref())?;
+        let moves = self.window.is_none() && evolver.allows_shifts();
+        let corner = seen
+            .tree()
+            .bounding_box(&evolver.store)
+            .filter(|_| moves)
+            .map_or_else(Point::default, |bounds| bounds.corner());
+        let key = self.fingerprints.of(&evolver.store, seen.tree(), &corner) << 1
+            | u64::from(evolver.is_odd(&target));
+
+        let mut cycle = None;
+        if let Some(&earlier) = self.trail.get(&key).filter(|&&earlier| earlier < offset) {
+            let mut before = self.origin.clone();
+            evolver.advance(&mut before, &(&self.origin.generation + earlier), watch)?;
+            let seen_before = view(evolver, &before, self.window.as_ref())?;
+            let shift = evolver.shift_between(&seen_before, &seen, moves)?;
+            cycle = shift.map(|shift| Cycle {
+                start: before.generation,
+                period: (offset - earlier).into(),
+                shift,
+            });
+        }
+        if !is_giant {
+            self.trail.insert(key, offset);
+        }
+        self.walkers[usize::from(is_giant)].1 = offset;
+        self.samples += 1;
+        Ok(cycle)
+    }
+}
+
+fn view(evolver: &mut Evolver, state: &State, window: Option<&Rect>) -> Result<Root> {
+    match window {
+        Some(window) => Root::make(&mut evolver.store, |store| state.tree().cropped(store, window)),
+        None => Ok(state.root().clone()),
+    }
+}
+
+impl Evolver {
+    /// Whether a shifted pattern evolves like the original.
+    pub fn allows_shifts(&self) -> bool {
+        self.rule.grid().is_none_or(|grid| matches!(grid.topology, Topology::Torus { .. }))
+    }
+
+    /// The shift that turns `before` into exactly `after`, which must be none unless it `may_move`.
+    pub fn shift_between(
+        &mut self,
+        before: &Root,
+        after: &Root,
+        may_move: bool,
+    ) -> Result<Option<Point>> {
+        if !may_move {
+            return Ok((before.tree() == after.tree()).then(Point::default));
+        }
+        self.store.with_room(|store| before.tree().shift_to(store, after.tree()))
+    }
+}

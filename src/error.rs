@@ -1,0 +1,136 @@
+//! The one error type.
+
+use std::{fmt, io, path::Path};
+
+/// The result of anything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why something failed, for programs to act on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// Reading or writing failed.
+    Io,
+    /// A pattern, rule or argument is malformed.
+    Invalid,
+    /// The input is well formed, but asks for something that this crate does not do.
+    Unsupported,
+    /// A fixed limit would be passed, such as 10^1000 generations.
+    Limit,
+    /// The work does not fit under the memory limit.
+    Memory,
+    /// The time limit ended.
+    TimedOut,
+    /// The caller cancelled.
+    Cancelled,
+}
+
+/// A failure, with its cause and, where there is one, its file and line.
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    file: Option<String>,
+    line: Option<u64>,
+    source: Option<io::Error>,
+}
+
+impl Error {
+    /// The class of failure.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The line of the input at fault, counted from 1.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            kind,
+            message: message.into(),
+            file: None,
+            line: None,
+            source: None,
+        }))
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Invalid, message)
+    }
+
+    pub(crate) fn unsupported(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unsupported, message)
+    }
+
+    pub(crate) fn limit(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Limit, message)
+    }
+
+    pub(crate) fn memory(what: &str, limit: usize) -> Self {
+        let size = match limit {
+            ..0x10_0000 => format!("{} KiB", limit >> 10),
+            _ => format!("{} MiB", limit >> 20),
+        };
+        Self::new(ErrorKind::Memory, format!("{what} does not fit in the memory limit of {size}"))
+    }
+
+    pub(crate) fn at_line(mut self, line: u64) -> Self {
+        self.0.line.get_or_insert(line);
+        self
+    }
+
+    pub(crate) fn prefixed(mut self, prefix: &str) -> Self {
+        self.0.message.insert_str(0, prefix);
+        self
+    }
+
+    pub(crate) fn in_file(mut self, path: &Path) -> Self {
+        self.0.file = Some(printable(&path.to_string_lossy()));
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(file) = &self.0.file {
+            write!(out, "{file}: ")?;
+        }
+        if let Some(line) = self.0.line {
+            write!(out, "line {line}: ")?;
+        }
+        out.write_str(&self.0.message)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.source.as_ref().map(|source| source as _)
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(source: io::Error) -> Self {
+        let mut error = Self::new(ErrorKind::Io, source.to_string());
+        error.0.source = Some(source);
+        error
+    }
+}
+
+/// `text` as one line that cannot steer a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    let steers =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if steers(c) { ' ' } else { c }).collect()
+}
+
+/// The start of some input, quoted for a message.
+pub(crate) fn quoted(text: impl AsRef<[u8]>) -> String {
+    let text = text.as_ref();
+    let shown = printable(&String::from_utf8_lossy(&text[..text.len().min(48)]));
+    format!("`{shown}{}`", if text.len() > 48 { "…" } else { "" })
+}

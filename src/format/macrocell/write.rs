@@ -1,0 +1,82 @@
+//! Writes macrocell files.
+
+use crate::error::Result;
+use crate::format::Saved;
+use crate::format::notes::HASH_PREFIXES;
+use crate::geometry::{LEAF_LEVEL, Level};
+use crate::store::{Id, Store};
+use crate::tree::{Memo, deeper};
+use num_traits::Zero;
+use std::io::{self, Write};
+
+/// Pictures are remembered in a table of fixed size: one that is forgotten is only written twice.
+const REMEMBERED_PICTURE_BITS: u32 = 18;
+
+struct Writer<'a, W> {
+    store: &'a Store,
+    out: W,
+    lines: u64,
+    /// The line numbers of the nodes and of the leaves that have been written.
+    numbers: [Memo; 2],
+    pictures: Vec<[u64; 2]>,
+}
+
+impl<W: Write> Writer<'_, W> {
+    fn square(&mut self, id: Id, level: Level) -> io::Result<u64> {
+        let kind = usize::from(level == LEAF_LEVEL);
+        if let Some(number) = if id.is_empty() { Some(0) } else { self.numbers[kind].get(id) } {
+            return Ok(number);
+        }
+        let mut children = [0; 4];
+        for (q, child) in children.iter_mut().enumerate() {
+            *child = match level {
+                LEAF_LEVEL => self.picture(self.store.leaf(id).quarters()[q])?,
+                _ => deeper(level, || self.square(self.store.children(id)[q], level - 1))?,
+            };
+        }
+        self.out.write_all(itoa::Buffer::new().format(level).as_bytes())?;
+        for child in children {
+            self.out.write_all(b" ")?;
+            self.out.write_all(itoa::Buffer::new().format(child).as_bytes())?;
+        }
+        self.end_line()?;
+        self.numbers[kind].insert(self.store, id, self.lines);
+        Ok(self.lines)
+    }
+
+    fn picture(&mut self, cells: u64) -> io::Result<u64> {
+        let slot =
+            (cells.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - REMEMBERED_PICTURE_BITS)) as usize;
+        if cells == 0 {
+            return Ok(0);
+        }
+        if self.pictures[slot][0] != cells {
+            for &row in &cells.to_le_bytes()[..=cells.ilog2() as usize / 8] {
+                let symbols: [u8; 8] =
+                    std::array::from_fn(|x| if row >> x & 1 == 0 { b'.' } else { b'*' });
+                self.out.write_all(&symbols[..8 - row.leading_zeros() as usize])?;
+                self.out.write_all(b"$")?;
+            }
+            self.end_line()?;
+            self.pictures[slot] = [cells, self.lines];
+        }
+        Ok(self.pictures[slot][1])
+    }
+
+    fn end_line(&mut self) -> io::Result<()> {
+        self.lines += 1;
+        self.out.write_all(b"\n")
+    }
+}
+
+pub(in crate::format) fn write(saved: &Saved, mut out: impl Write) -> Result<Vec<String>> {
+    writeln!(out, "[M2] (farlife)\n#R {}", saved.rule)?;
+    if !saved.generation.is_zero() {
+        writeln!(out, "#G {}", saved.generation)?;
+    }
+    saved.notes.write(&mut out, HASH_PREFIXES)?;
+    let pictures = vec![[0; 2]; 1 << REMEMBERED_PICTURE_BITS];
+    Writer { store: saved.store, out, lines: 0, numbers: Default::default(), pictures }
+        .square(saved.tree.id, saved.tree.level)?;
+    Ok(Vec::new())
+}

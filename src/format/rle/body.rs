@@ -1,0 +1,199 @@
+//! The runs of an RLE file, read as a stream.
+
+use crate::error::{Error, Result, quoted};
+use crate::format::reader::{Reader, moved, with_digit};
+use crate::format::sniff::is_fence;
+use crate::format::source::{Source, leading_blank};
+use crate::geometry::Point;
+use crate::rule::States;
+use crate::tree::{RowBuilder, Tree};
+use std::hint::select_unpredictable;
+
+/// The bytes that one item may need to look at.
+const LOOKAHEAD: usize = 16;
+
+/// Bytes decoded at a time by the quick loop.
+const BATCH: usize = 256;
+
+/// The quick loop leaves counts this large to the careful one, so its sums cannot overflow.
+const QUICK_COUNT: u64 = 1 << 40;
+
+pub(super) struct Body {
+    pub tree: Tree,
+    /// The extent of all runs, dead ones too.
+    pub width: u64,
+    pub height: u64,
+    /// Whether it ended with `!`.
+    pub is_closed: bool,
+    pub ends_in_count: bool,
+}
+
+struct Decoder {
+    builder: RowBuilder,
+    x: u64,
+    y: u64,
+    width: u64,
+    /// The digits read since the last symbol.
+    count: u64,
+    has_leading_zero: bool,
+    /// Whether `B` and `O` stand for `b` and `o`.
+    is_upper_case: bool,
+    runs: [(u64, u64); BATCH],
+}
+
+enum Next {
+    More,
+    Comment,
+    End { is_closed: bool },
+}
+
+impl Decoder {
+    /// Decodes digits, `b` and `o` without a branch on which is which, since that cannot
+    /// be predicted. Returns the bytes taken.
+    #[inline(always)]
+    fn quick(&mut self, text: &[u8], reader: &mut Reader) -> Result<usize> {
+        let (mut x, mut count, mut found, mut taken) = (self.x, self.count, 0, 0);
+        for &byte in &text[..text.len().min(BATCH)] {
+            let digit = u64::from(byte.wrapping_sub(b'0'));
+            let (is_digit, is_cells) = (digit < 10, (byte == b'b') | (byte == b'o'));
+            if !(is_digit | is_cells) | (digit | count == 0) | (count >= QUICK_COUNT) {
+                break;
+            }
+            let len = count + u64::from(count == 0);
+            self.runs[found % BATCH] = (x, len);
+            found += usize::from(byte == b'o');
+            x += select_unpredictable(is_digit, 0, len);
+            count = select_unpredictable(is_digit, count * 10 + digit, 0);
+            taken += 1;
+        }
+        (self.x, self.count) = (moved(x, 0)?, count);
+        reader.build(|store| {
+            self.runs[..found]
+                .iter()
+                .try_for_each(|&(x, len)| self.builder.run(store, x, self.y, len))
+        })?;
+        Ok(taken)
+    }
+
+    /// Decodes whatever `text` starts with, and says how long it was.
+    fn careful(&mut self, text: &[u8], reader: &mut Reader) -> Result<(usize, Next)> {
+        let (state, length) = match *text {
+            [b'\n', ..] => return Ok((1, Next::More)),
+            [digit @ b'0'..=b'9', ..] => {
+                self.count = with_digit(self.count, digit)?;
+                self.has_leading_zero = self.count == 0;
+                return Ok((1, Next::More));
+            }
+            [b'!', ..] => return Ok((1, Next::End { is_closed: true })),
+            [b'#', ..] => return Ok((1, Next::Comment)),
+            [b'$', ..] => {
+                self.width = self.width.max(self.x);
+                (self.x, self.y) = (0, moved(self.y, self.take_count()?)?);
+                return Ok((1, Next::More));
+            }
+            [b'b' | b'.', ..] => (0, 1),
+            [b'B', ..] if self.is_upper_case => (0, 1),
+            [b'O', ..] if self.is_upper_case => (1, 1),
+            [letter @ b'A'..=b'X', ..] => (u64::from(letter - b'A') + 1, 1),
+            [prefix @ b'p'..=b'y', letter @ b'A'..=b'X', ..] => {
+                (24 * u64::from(prefix - b'o') + u64::from(letter - b'A') + 1, 2)
+            }
+            [b'o'..=b'z', ..] => (1, 1),
+            _ => {
+                let line = text.split(|&byte| byte == b'\n').next().unwrap_or(text);
+                return match leading_blank(text) {
+                    Some(length) => Ok((length, Next::More)),
+                    None if is_fence(line) => Ok((0, Next::End { is_closed: false })),
+                    None => Err(Error::invalid(format!(
+                        "{} is not RLE, whose cells are `b` and `o`",
+                        quoted(&line[..line.len().min(12)])
+                    ))),
+                };
+            }
+        };
+        let (x, len) = (self.x, self.take_count()?);
+        self.x = moved(x, len)?;
+        if reader.is_live(state)? {
+            reader.build(|store| self.builder.run(store, x, self.y, len))?;
+        }
+        Ok((length, Next::More))
+    }
+
+    fn take_count(&mut self) -> Result<u64> {
+        if self.has_leading_zero {
+            return Err(Error::invalid(
+                "a run has the count 0, which programs read in different ways",
+            ));
+        }
+        Ok(std::mem::take(&mut self.count).max(1))
+    }
+
+    /// Decodes `text` up to `safe`, past which an item might be incomplete. `at` follows along.
+    fn decode(
+        &mut self,
+        text: &[u8],
+        safe: usize,
+        at: &mut usize,
+        reader: &mut Reader,
+    ) -> Result<Next> {
+        while *at < safe {
+            if !self.has_leading_zero {
+                *at += self.quick(&text[*at..safe], reader)?;
+            }
+            if *at < safe {
+                let (length, next) = self.careful(&text[*at..], reader)?;
+                *at += length;
+                if !matches!(next, Next::More) {
+                    return Ok(next);
+                }
+            }
+        }
+        Ok(Next::More)
+    }
+}
+
+pub(super) fn read(source: &mut Source, reader: &mut Reader, corner: &Point) -> Result<Body> {
+    let letters =
+        source.peek(1 << 12)?.iter().take(1 << 12).take_while(|byte| !b"!#[`<".contains(byte));
+    let mut letters = letters.filter(|byte| byte.is_ascii_alphabetic() || **byte == b'.');
+    let is_upper_case = reader.states == States::Two
+        && letters.clone().any(|&byte| byte == b'O')
+        && letters.all(|byte| b"BO".contains(byte));
+    let builder = RowBuilder::new(corner);
+    let mut decoder = Decoder {
+        builder,
+        x: 0,
+        y: 0,
+        width: 0,
+        count: 0,
+        has_leading_zero: false,
+        is_upper_case,
+        runs: [(0, 0); BATCH],
+    };
+    let is_closed = loop {
+        let text = source.peek(2 * LOOKAHEAD)?;
+        if text.is_empty() {
+            break false;
+        }
+        let (safe, mut at) =
+            (if text.len() < 2 * LOOKAHEAD { text.len() } else { text.len() - LOOKAHEAD }, 0);
+        let next = decoder.decode(text, safe, &mut at, reader);
+        source.consume(at);
+        match next.map_err(|error| error.at_line(source.line_number()))? {
+            Next::More => {}
+            Next::Comment => {
+                source.next_line()?.into_iter().for_each(|(_, line)| reader.notes.hash_line(line))
+            }
+            Next::End { is_closed } => break is_closed,
+        }
+    };
+    let Decoder { builder, x, y, width, count, .. } = decoder;
+    let tree = reader.build(|store| builder.finish(store))?;
+    Ok(Body {
+        tree,
+        width: width.max(x),
+        height: y + u64::from(x > 0),
+        is_closed,
+        ends_in_count: count > 0,
+    })
+}

@@ -1,0 +1,69 @@
+//! A tree as runs of live cells in reading order, for the formats that list every cell.
+
+use super::Saved;
+use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::{LEAF_LEVEL, Rect};
+use crate::leaf::Leaf;
+use num_bigint::BigUint;
+use std::io;
+
+impl Saved<'_> {
+    /// Refuses a file whose size, which is about `bytes`, is out of all proportion.
+    pub(super) fn check_size(&self, format: &str, bytes: BigUint) -> Result<()> {
+        if bytes > self.store.limit().max(64 << 20).into() {
+            let message = format!(
+                "as {format}, the pattern would be larger than the memory limit; save it as macrocell (.mc), or crop it"
+            );
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        Ok(())
+    }
+
+    /// The bounding box, if the cells can be listed.
+    pub(super) fn flat_bounds(&self, format: &str) -> Result<Option<Rect>> {
+        let bounds = self.tree.bounding_box(self.store);
+        if bounds.as_ref().is_some_and(|bounds| !bounds.is_flat()) {
+            return Err(Error::limit(format!(
+                "{format} holds patterns up to 2^62 cells across; save this one as macrocell (.mc), or crop it"
+            )));
+        }
+        self.check_size(
+            format,
+            BigUint::from(self.tree.occupied(self.store, LEAF_LEVEL)) * size_of::<Leaf>(),
+        )?;
+        Ok(bounds)
+    }
+
+    /// Calls `emit` with the x, y and length of each longest run, relative to the corner of `bounds`.
+    pub(super) fn for_each_run(
+        &self,
+        bounds: &Rect,
+        mut emit: impl FnMut(u64, u64, u64) -> io::Result<()>,
+    ) -> io::Result<()> {
+        for strip in self.tree.strips(self.store, LEAF_LEVEL, &bounds.corner()) {
+            for row in 0..16 {
+                let (y, mut open) = ((strip.y + row) as u64, 0..0);
+                for &(left, leaf) in &strip.squares {
+                    let mut cells = u32::from(self.store.leaf(leaf).0[row as usize]);
+                    while cells != 0 {
+                        let start = cells.trailing_zeros();
+                        let end = start + (cells >> start).trailing_ones();
+                        cells &= u32::MAX << end;
+                        let run = (left + i64::from(start)) as u64..(left + i64::from(end)) as u64;
+                        if run.start != open.end {
+                            if !open.is_empty() {
+                                emit(open.start, y, open.end - open.start)?;
+                            }
+                            open.start = run.start;
+                        }
+                        open.end = run.end;
+                    }
+                }
+                if !open.is_empty() {
+                    emit(open.start, y, open.end - open.start)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

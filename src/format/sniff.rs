@@ -1,0 +1,148 @@
+//! Tells formats apart by their content.
+
+use super::picture::Symbols;
+use super::rle::is_header;
+use super::source::{Source, strip_prefix_ignoring_case, trim, trim_start};
+use super::{Reader, apgcode};
+use crate::error::{Error, Result, quoted};
+
+/// How much text, comments apart, is searched for a signature or a header.
+const WINDOW: usize = 1 << 20;
+
+pub(super) enum Kind {
+    Rle { has_header: bool },
+    Macrocell,
+    Life1,
+    MCell,
+    Apgcode,
+    Picture(Symbols),
+}
+
+/// `line` without blanks and without an opening tag for code.
+pub(super) fn undecorated(line: &[u8]) -> &[u8] {
+    let line = trim_start(line);
+    let tagged = ["[code]", "<pre>", "<code>", "```", "`", "\""]
+        .iter()
+        .find_map(|tag| strip_prefix_ignoring_case(line, tag));
+    tagged.map_or(line, trim_start)
+}
+
+/// Whether `line` only opens or closes a block of code.
+pub(super) fn is_fence(line: &[u8]) -> bool {
+    let line = trim(line);
+    let is_tag = |tag: &&str| line.eq_ignore_ascii_case(tag.as_bytes());
+    let language = line.strip_prefix(b"```").or(line.strip_prefix(b"~~~"));
+    ["[code]", "[/code]", "<pre>", "</pre>", "<code>", "</code>"].iter().any(is_tag)
+        || language.is_some_and(|name| name.iter().all(u8::is_ascii_alphabetic))
+}
+
+/// The format that a pattern starting with this line declares.
+pub(super) fn signature(line: &[u8]) -> Option<Kind> {
+    let line = undecorated(line);
+    let after = |prefix| strip_prefix_ignoring_case(line, prefix);
+    if after("[M2]").is_some() {
+        Some(Kind::Macrocell)
+    } else if after("#Life")
+        .is_some_and(|rest| trim(rest).is_empty() || trim(rest).starts_with(b"1.0"))
+    {
+        Some(Kind::Life1)
+    } else if after("#MCell").is_some() {
+        Some(Kind::MCell)
+    } else {
+        is_header(line).then_some(Kind::Rle { has_header: true })
+    }
+}
+
+fn is_remark(line: &[u8]) -> bool {
+    is_fence(line) || matches!(undecorated(line), [] | [b'#' | b'!', ..])
+}
+
+/// Finds the format. For one with a signature line, all up to the end of that line is consumed.
+pub(super) fn sniff(source: &mut Source, reader: &mut Reader) -> Result<Kind> {
+    while source
+        .peek_line(0, WINDOW)?
+        .is_some_and(|line| line.len() < WINDOW && (trim(line).is_empty() || is_fence(line)))
+    {
+        source.next_line()?;
+    }
+    let (mut offset, mut searched, mut cells_skipped) = (0, 0, false);
+    while searched < WINDOW {
+        let is_comment = source
+            .peek_line(offset, WINDOW)?
+            .is_some_and(|line| is_remark(line) && line.iter().any(u8::is_ascii_alphabetic));
+        let Some(line) = source.peek_line(offset, if is_comment { usize::MAX } else { WINDOW })?
+        else {
+            break;
+        };
+        if let Some(kind) = signature(line) {
+            if cells_skipped {
+                reader.warn("lines that look like cells stand before the pattern's header, and were not read");
+            }
+            if !matches!(kind, Kind::Rle { .. }) {
+                source.consume(offset);
+                source.next_line()?;
+            }
+            return Ok(kind);
+        }
+        cells_skipped |= !is_remark(line)
+            && line.len() > 2
+            && (is_rle_body(&[trim(line)]) || line.iter().all(|byte| b".O*".contains(byte)));
+        offset += line.len() + 1;
+        searched += if is_comment { 0 } else { line.len() + 1 };
+    }
+    let first_line = source.line_number();
+    let lines: Vec<&[u8]> = source.peek(0)?.split(|&byte| byte == b'\n').collect();
+    unsigned_kind(&lines, first_line)
+}
+
+/// The format of a text that does not declare one.
+fn unsigned_kind(lines: &[&[u8]], first_line: u64) -> Result<Kind> {
+    let data: Vec<&[u8]> = lines
+        .iter()
+        .filter(|line| !is_remark(line) || trim(line) == b"!")
+        .map(|line| trim(undecorated(line)))
+        .collect();
+    if lines.iter().all(|line| trim(line).is_empty()) {
+        return Err(Error::invalid(
+            "there is nothing in it; an empty pattern is `x = 0, y = 0` and then `!`",
+        ));
+    }
+    if data.first().is_some_and(|line| apgcode::is_code(line)) {
+        return Ok(Kind::Apgcode);
+    }
+    if !trim(lines[0]).starts_with(b"!") && is_rle_body(&data) {
+        return Ok(Kind::Rle { has_header: false });
+    }
+    if lines.iter().any(|line| trim(line).starts_with(b"#P"))
+        && data.first().is_some_and(|line| matches!(line, [b'.' | b'*', ..]))
+    {
+        return Ok(Kind::Life1);
+    }
+    Symbols::infer(lines).map(Kind::Picture).map_err(|at| {
+        let line = trim(lines[at]);
+        let what = match line {
+            [b'<', ..] => "this is a web page, not a pattern; a download may have failed".into(),
+            _ if line.contains(&0) => "this is binary data, not a pattern".into(),
+            [b'#', ..] if data.is_empty() => {
+                "there are comments but no pattern; the file may be cut short".into()
+            }
+            _ => format!("{} is not part of a pattern in any known format", quoted(line)),
+        };
+        Error::invalid(what).at_line(first_line + at as u64)
+    })
+}
+
+/// Whether these lines start with runs of cells, and could not be a picture or prose instead.
+fn is_rle_body(lines: &[&[u8]]) -> bool {
+    let text = || lines.iter().flat_map(|line| line.iter().copied());
+    let body = || text().take_while(|&byte| byte != b'!');
+    let only = |symbols: &[u8]| {
+        body()
+            .all(|byte| byte.is_ascii_digit() || b" \t$".contains(&byte) || symbols.contains(&byte))
+    };
+    let (has_rows, has_end) = (body().any(|byte| byte == b'$'), text().any(|byte| byte == b'!'));
+    let has_runs = body().any(|byte| byte == b'b') && body().any(|byte| byte.is_ascii_digit());
+    body().any(|byte| b"oOA".contains(&byte))
+        && (only(b"bo") && (has_rows || has_end || has_runs)
+            || has_rows && (only(b"BO") || only(b".A")))
+}

@@ -1,0 +1,152 @@
+//! Levels, quadrants and rectangles.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::One;
+
+/// A square of level `k` has side 2^k.
+pub(crate) type Level = u32;
+
+/// Leaves are 16×16.
+pub(crate) const LEAF_LEVEL: Level = 4;
+
+/// A block is four leaves: what the kernel advances, and the smallest root.
+pub(crate) const BLOCK_LEVEL: Level = 5;
+
+pub(crate) const MAX_LEVEL: Level = 4096;
+
+/// Text formats and the flat engines keep coordinates below this, so that sums cannot overflow.
+pub(crate) const FLAT_LIMIT: i64 = 1 << 62;
+
+/// North-west, north-east, south-west, south-east: bit 0 of an index is x, and bit 1 is y.
+pub(crate) type Quad<T> = [T; 4];
+
+/// A cell near some agreed origin.
+pub(crate) type Cell = (i64, i64);
+
+pub(crate) fn side(level: Level) -> BigInt {
+    BigInt::one() << level
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Axis {
+    X,
+    Y,
+}
+
+impl Axis {
+    /// The quadrants of the half with the lower coordinates, then those of the other half.
+    pub(crate) fn halves(self) -> [[usize; 2]; 2] {
+        match self {
+            Self::X => [[0, 2], [1, 3]],
+            Self::Y => [[0, 1], [2, 3]],
+        }
+    }
+}
+
+/// A position or a displacement of any size.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Point {
+    pub x: BigInt,
+    pub y: BigInt,
+}
+
+impl Point {
+    pub(crate) fn new(x: impl Into<BigInt>, y: impl Into<BigInt>) -> Self {
+        Self { x: x.into(), y: y.into() }
+    }
+
+    pub(crate) fn minus(&self, other: &Self) -> Self {
+        Self::new(&self.x - &other.x, &self.y - &other.y)
+    }
+}
+
+/// A rectangle of cells, of any size and at any distance. x grows rightward and y downward.
+///
+/// ```
+/// let rect = farlife::Rect::new(-1, -1, 3, 2).unwrap();
+/// assert_eq!(*rect.max_x(), 1.into());
+/// assert_eq!(rect.height(), 2u8.into());
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Rect {
+    pub(crate) min_x: BigInt,
+    pub(crate) min_y: BigInt,
+    pub(crate) max_x: BigInt,
+    pub(crate) max_y: BigInt,
+}
+
+impl Rect {
+    /// The rectangle whose top-left cell is (`x`, `y`), or `None` if a side is not positive.
+    pub fn new(
+        x: impl Into<BigInt>,
+        y: impl Into<BigInt>,
+        width: impl Into<BigInt>,
+        height: impl Into<BigInt>,
+    ) -> Option<Self> {
+        let (min_x, min_y) = (x.into(), y.into());
+        let (max_x, max_y) = (&min_x + width.into() - 1, &min_y + height.into() - 1);
+        (min_x <= max_x && min_y <= max_y).then_some(Self { min_x, min_y, max_x, max_y })
+    }
+
+    /// The leftmost column.
+    pub fn min_x(&self) -> &BigInt {
+        &self.min_x
+    }
+
+    /// The top row.
+    pub fn min_y(&self) -> &BigInt {
+        &self.min_y
+    }
+
+    /// The rightmost column, which is inside the rectangle.
+    pub fn max_x(&self) -> &BigInt {
+        &self.max_x
+    }
+
+    /// The bottom row, which is inside the rectangle.
+    pub fn max_y(&self) -> &BigInt {
+        &self.max_y
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> BigUint {
+        (&self.max_x - &self.min_x).magnitude() + 1u8
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> BigUint {
+        (&self.max_y - &self.min_y).magnitude() + 1u8
+    }
+
+    /// The smallest rectangle that holds both.
+    pub fn union(&self, other: &Self) -> Self {
+        Self {
+            min_x: (&self.min_x).min(&other.min_x).clone(),
+            min_y: (&self.min_y).min(&other.min_y).clone(),
+            max_x: (&self.max_x).max(&other.max_x).clone(),
+            max_y: (&self.max_y).max(&other.max_y).clone(),
+        }
+    }
+
+    pub(crate) fn corner(&self) -> Point {
+        Point::new(self.min_x.clone(), self.min_y.clone())
+    }
+
+    pub(crate) fn moved(&self, by: &Point) -> Self {
+        Self {
+            min_x: &self.min_x + &by.x,
+            min_y: &self.min_y + &by.y,
+            max_x: &self.max_x + &by.x,
+            max_y: &self.max_y + &by.y,
+        }
+    }
+
+    pub(crate) fn longer_side(&self) -> BigUint {
+        self.width().max(self.height())
+    }
+
+    /// Whether offsets from the corner stay below [`FLAT_LIMIT`].
+    pub(crate) fn is_flat(&self) -> bool {
+        self.longer_side() < BigUint::from(FLAT_LIMIT as u64)
+    }
+}

@@ -1,0 +1,28 @@
+//! Hashlife's base case: a 32×32 block gives its central leaf.
+
+use super::circuit::Circuit;
+use super::vector::Vector;
+use super::{Pass, Task};
+use crate::geometry::Quad;
+use crate::leaf::Leaf;
+
+pub(super) struct Blocks<'a, I> {
+    pub blocks: I,
+    pub pass: Pass,
+    pub centres: &'a mut Vec<Leaf>,
+}
+
+impl<'a, I: Iterator<Item = Quad<&'a Leaf>>> Task for Blocks<'_, I> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self, circuit: &impl Circuit) {
+        for leaves in self.blocks {
+            let mut rows = V::load_block(leaves);
+            for odd in self.pass.parities() {
+                circuit.generation(&mut rows, odd);
+            }
+            self.centres.push(V::block_centre(rows));
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! One generation as bit-sliced arithmetic, for rules that only count their neighbours.
+
+use super::vector::Vector;
+use crate::rule::Counts;
+
+/// A way to compute the next generation of a square of N vectors.
+pub(super) trait Circuit {
+    fn generation<V: Vector, const N: usize>(&self, rows: &mut [V; N], odd: bool);
+}
+
+/// A number from 0 to 3 for each cell.
+#[derive(Clone, Copy)]
+struct Sum<V> {
+    ones: V,
+    twos: V,
+}
+
+/// The live cells beside each cell of a row, without the cell and with it.
+#[derive(Clone, Copy)]
+struct RowSums<V> {
+    cells: V,
+    pair: Sum<V>,
+    triple: Sum<V>,
+}
+
+#[inline(always)]
+fn row_sums<V: Vector>(cells: V) -> RowSums<V> {
+    let (west, east) = (cells.west(), cells.east());
+    let pair = Sum { ones: west.xor(east), twos: west.and(east) };
+    let triple = Sum { ones: pair.ones.xor(cells), twos: pair.twos.or(pair.ones.and(cells)) };
+    RowSums { cells, pair, triple }
+}
+
+#[inline(always)]
+fn add<V: Vector>(a: V, b: V, c: V) -> Sum<V> {
+    let partial = a.xor(b);
+    Sum { ones: partial.xor(c), twos: a.and(b).or(partial.and(c)) }
+}
+
+/// A cell's fate, given that it has `ones` + 2 × (the sum of `twos`) live neighbours.
+trait Verdict {
+    fn lives<V: Vector>(&self, cells: V, ones: V, twos: [V; 4]) -> V;
+}
+
+#[inline(always)]
+fn count_and_judge<V: Vector, const N: usize>(rows: &mut [V; N], verdict: &impl Verdict) {
+    let below_last = rows[0].next_rows::<N>();
+    let mut above = row_sums(rows[N - 1].previous_rows::<N>()).triple;
+    let mut here = row_sums(rows[0]);
+    for v in 0..N {
+        let below = row_sums(if v + 1 < N { rows[v + 1] } else { below_last });
+        let low = add(above.ones, below.triple.ones, here.pair.ones);
+        rows[v] = verdict.lives(
+            here.cells,
+            low.ones,
+            [above.twos, below.triple.twos, here.pair.twos, low.twos],
+        );
+        (above, here) = (here.triple, below);
+    }
+}
+
+pub(super) struct Life;
+
+impl Verdict for Life {
+    #[inline(always)]
+    fn lives<V: Vector>(&self, cells: V, ones: V, [a, b, c, d]: [V; 4]) -> V {
+        let exactly_one = a.xor(b).xor(c.xor(d)).and(a.or(b).xor(c.or(d)));
+        exactly_one.and(ones.or(cells))
+    }
+}
+
+impl Circuit for Life {
+    #[inline(always)]
+    fn generation<V: Vector, const N: usize>(&self, rows: &mut [V; N], _odd: bool) {
+        count_and_judge(rows, self);
+    }
+}
+
+/// For each count of neighbours, masks for "is born" and for "survival differs from birth".
+#[derive(Clone, Debug)]
+pub(super) struct Totalistic([[u64; 2]; 9]);
+
+impl Totalistic {
+    pub fn new(Counts { birth, survival }: Counts) -> Self {
+        let mask = |list: u16, count: usize| u64::from(list >> count & 1).wrapping_neg();
+        Self(std::array::from_fn(|count| [mask(birth, count), mask(birth ^ survival, count)]))
+    }
+
+    #[inline(always)]
+    fn with_count<V: Vector>(&self, cells: V, count: usize) -> V {
+        let [born, differs] = self.0[count];
+        V::splat(born).xor(cells.and(V::splat(differs)))
+    }
+
+    #[inline(always)]
+    fn with_twos<V: Vector>(&self, cells: V, ones: V, twos: usize) -> V {
+        ones.select(self.with_count(cells, 2 * twos + 1), self.with_count(cells, 2 * twos))
+    }
+}
+
+impl Verdict for Totalistic {
+    #[inline(always)]
+    fn lives<V: Vector>(&self, cells: V, ones: V, [a, b, c, d]: [V; 4]) -> V {
+        let three = add(a, b, c);
+        let (twos, carry) = (three.ones.xor(d), three.ones.and(d));
+        let (fours, eights) = (three.twos.xor(carry), three.twos.and(carry));
+        let below_four =
+            twos.select(self.with_twos(cells, ones, 1), self.with_twos(cells, ones, 0));
+        let from_four = twos.select(self.with_twos(cells, ones, 3), self.with_twos(cells, ones, 2));
+        eights.select(self.with_count(cells, 8), fours.select(from_four, below_four))
+    }
+}
+
+impl Circuit for [Totalistic; 2] {
+    #[inline(always)]
+    fn generation<V: Vector, const N: usize>(&self, rows: &mut [V; N], odd: bool) {
+        count_and_judge(rows, &self[usize::from(odd)]);
+    }
+}

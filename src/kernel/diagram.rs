@@ -1,0 +1,111 @@
+//! One generation of any rule, by a decision diagram over the nine neighbour planes.
+
+use super::circuit::Circuit;
+use super::vector::Vector;
+use crate::rule::{Table, cell::*};
+use std::mem::MaybeUninit;
+
+/// The constants 0 and 1, then the nine planes, come before the values of the selects.
+const FIRST_PLANE: usize = 2;
+const FIRST_SELECT: usize = FIRST_PLANE + 9;
+
+/// Layer by layer, a reduced diagram of nine variables has at most 1+2+4+8+16+32+64+12+2 nodes.
+const MAX_VALUES: usize = FIRST_SELECT + 141;
+
+/// The order of the questions changes a diagram's size, so several are tried.
+const ORDERS: [[usize; 9]; 4] = [
+    [NW, N, NE, W, E, SW, S, SE, CENTRE],
+    [CENTRE, NW, N, NE, E, SE, S, SW, W],
+    [CENTRE, N, S, W, E, NW, SE, NE, SW],
+    [CENTRE, NW, SE, NE, SW, N, S, W, E],
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Select {
+    plane: u8,
+    when_set: u8,
+    when_clear: u8,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Diagram {
+    /// Each refers only to values before its own.
+    selects: Vec<Select>,
+    answer: u8,
+}
+
+impl Diagram {
+    pub fn new(table: &Table) -> Self {
+        let diagrams = ORDERS.map(|order| {
+            let mut selects = Vec::new();
+            let answer = reduce(table, &order, 0, &mut selects);
+            Self { selects, answer }
+        });
+        diagrams.into_iter().min_by_key(|diagram| diagram.selects.len()).expect("there are orders")
+    }
+
+    #[inline(always)]
+    fn evaluate<V: Vector>(&self, above: [V; 4], here: [V; 4], below: [V; 4]) -> [V; 4] {
+        // Zeroing all of these would cost as much as most rules do.
+        let mut values = [MaybeUninit::<[V; 4]>::uninit(); MAX_VALUES];
+        values[0].write([V::splat(0); 4]);
+        values[1].write([V::splat(!0); 4]);
+        for (row, [a, b, c, d]) in [below, here, above].into_iter().enumerate() {
+            values[FIRST_PLANE + 3 * row].write([a.east(), b.east(), c.east(), d.east()]);
+            values[FIRST_PLANE + 3 * row + 1].write([a, b, c, d]);
+            values[FIRST_PLANE + 3 * row + 2].write([a.west(), b.west(), c.west(), d.west()]);
+        }
+        #[inline(always)]
+        fn read<V: Vector>(values: &[MaybeUninit<[V; 4]>], at: u8) -> [V; 4] {
+            // SAFETY: `reduce` names only constants, planes and earlier selects, all written by now.
+            unsafe { values.get_unchecked(usize::from(at)).assume_init() }
+        }
+        for (at, select) in (FIRST_SELECT..MAX_VALUES).zip(&self.selects) {
+            let mut value = read(&values, select.plane);
+            let (set, clear) = (read(&values, select.when_set), read(&values, select.when_clear));
+            for v in 0..4 {
+                value[v] = value[v].select(set[v], clear[v]);
+            }
+            values[at].write(value);
+        }
+        read(&values, self.answer)
+    }
+}
+
+/// The value that decides the rule once the cells outside `order` are known to be `known`.
+fn reduce(table: &Table, order: &[usize], known: usize, selects: &mut Vec<Select>) -> u8 {
+    let Some((&cell, rest)) = order.split_first() else { return table.lives(known).into() };
+    let select = Select {
+        plane: FIRST_PLANE as u8 + cell.trailing_zeros() as u8,
+        when_set: reduce(table, rest, known | cell, selects),
+        when_clear: reduce(table, rest, known, selects),
+    };
+    match (select.when_set, select.when_clear) {
+        (set, clear) if set == clear => set,
+        (1, 0) => select.plane,
+        _ => {
+            let position = selects.iter().position(|other| *other == select).unwrap_or_else(|| {
+                selects.push(select);
+                selects.len() - 1
+            });
+            assert!(FIRST_SELECT + position < MAX_VALUES);
+            (FIRST_SELECT + position) as u8
+        }
+    }
+}
+
+impl Circuit for [Diagram; 2] {
+    #[inline(always)]
+    fn generation<V: Vector, const N: usize>(&self, rows: &mut [V; N], odd: bool) {
+        let below_last = rows[0].next_rows::<N>();
+        let mut above = rows[N - 1].previous_rows::<N>();
+        for v in (0..N).step_by(4) {
+            let [a, b, c, d] = [rows[v], rows[v + 1], rows[v + 2], rows[v + 3]];
+            let below = if v + 4 < N { rows[v + 4] } else { below_last };
+            let next =
+                self[usize::from(odd)].evaluate([above, a, b, c], [a, b, c, d], [b, c, d, below]);
+            rows[v..v + 4].copy_from_slice(&next);
+            above = d;
+        }
+    }
+}

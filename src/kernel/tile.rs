@@ -1,0 +1,127 @@
+//! The dense engine's base case: a 64×64 window gives its central 48×48 tile.
+
+use super::circuit::Circuit;
+use super::vector::Vector;
+use super::{Pass, Task};
+
+pub(crate) const TILE_SIDE: usize = 48;
+pub(crate) const HALO: usize = 8;
+pub(crate) const WINDOW_SIDE: usize = TILE_SIDE + 2 * HALO;
+
+const OWN_COLUMNS: u64 = ((1 << TILE_SIDE) - 1) << HALO;
+
+/// Rows from the top. The leftmost cell is bit [`HALO`], where it stands in the window.
+#[derive(Clone, PartialEq)]
+#[repr(align(64))]
+pub(crate) struct Tile(pub [u64; TILE_SIDE]);
+
+pub(crate) type Window = [u64; WINDOW_SIDE];
+
+impl Tile {
+    pub const EMPTY: Self = Self([0; TILE_SIDE]);
+
+    /// Which of the nine tiles round this one, by rows, have a window that sees a cell changed
+    /// since `before`.
+    #[inline(always)]
+    pub fn changes_since(&self, before: &Self) -> u16 {
+        #[inline(always)]
+        fn changed(now: &[u64], before: &[u64]) -> u64 {
+            now.iter().zip(before).fold(0, |any, (now, before)| any | (now ^ before))
+        }
+        let top = changed(&self.0[..HALO], &before.0[..HALO]);
+        let bottom = changed(&self.0[TILE_SIDE - HALO..], &before.0[TILE_SIDE - HALO..]);
+        let anywhere = changed(&self.0, &before.0);
+        let across = |columns: u64| {
+            u16::from(columns << TILE_SIDE != 0)
+                | u16::from(columns != 0) << 1
+                | u16::from(columns >> TILE_SIDE != 0) << 2
+        };
+        across(top) | across(anywhere) << 3 | across(bottom) << 6
+    }
+}
+
+/// What a window that crosses the edge of a grid holds beyond it.
+pub(crate) struct Border<'a> {
+    /// The cells that are on the grid.
+    pub inside: &'a Window,
+    /// The cells that show through joined edges; without them the outside is held dead.
+    pub images: Option<&'a Window>,
+}
+
+pub(super) struct Tiles<'a> {
+    pub around: [&'a Tile; 9],
+    pub border: Option<Border<'a>>,
+    pub pass: Pass,
+    pub next: &'a mut Tile,
+}
+
+impl Task for Tiles<'_> {
+    type Output = u16;
+
+    #[inline(always)]
+    fn run<V: Vector>(self, circuit: &impl Circuit) -> u16 {
+        let mut window = gather(self.around);
+        let mut wall = None;
+        match self.border {
+            Some(Border { images: Some(images), .. }) => {
+                window.iter_mut().zip(images).for_each(|(row, image)| *row |= image);
+            }
+            Some(Border { inside, .. }) => wall = Some(interleave::<V>(inside)),
+            None => {}
+        }
+        let mut rows = interleave::<V>(&window);
+        for odd in self.pass.parities() {
+            circuit.generation(&mut rows, odd);
+            if let Some(wall) = &wall {
+                for v in 0..16 {
+                    rows[v] = rows[v].and(wall[v]);
+                }
+            }
+        }
+        let groups = window.as_chunks_mut::<4>().0;
+        for v in 0..4 {
+            let turned =
+                V::transpose([rows[4 * v], rows[4 * v + 1], rows[4 * v + 2], rows[4 * v + 3]]);
+            for lane in 0..4 {
+                groups[4 * lane + v] = turned[lane].and(V::splat(OWN_COLUMNS)).to_words();
+            }
+        }
+        self.next.0.copy_from_slice(&window[HALO..HALO + TILE_SIDE]);
+        if let Some(Border { inside, .. }) = self.border {
+            self.next.0.iter_mut().zip(&inside[HALO..]).for_each(|(row, inside)| *row &= inside);
+        }
+        self.next.changes_since(self.around[4])
+    }
+}
+
+#[inline(always)]
+fn gather([nw, n, ne, w, centre, e, sw, s, se]: [&Tile; 9]) -> Window {
+    #[inline(always)]
+    fn join(rows: &mut [u64], [west, middle, east]: [&Tile; 3], first: usize) {
+        for (y, row) in rows.iter_mut().enumerate() {
+            *row = west.0[first + y] >> TILE_SIDE
+                | middle.0[first + y]
+                | east.0[first + y] << TILE_SIDE;
+        }
+    }
+    let mut window = [0; WINDOW_SIDE];
+    join(&mut window[..HALO], [nw, n, ne], TILE_SIDE - HALO);
+    join(&mut window[HALO..HALO + TILE_SIDE], [w, centre, e], 0);
+    join(&mut window[HALO + TILE_SIDE..], [sw, s, se], 0);
+    window
+}
+
+#[inline(always)]
+fn interleave<V: Vector>(window: &Window) -> [V; 16] {
+    let groups = window.as_chunks::<4>().0;
+    let mut rows = [V::splat(0); 16];
+    for v in 0..4 {
+        rows[4 * v..][..4].copy_from_slice(&V::transpose([
+            V::from_words(groups[v]),
+            V::from_words(groups[v + 4]),
+            V::from_words(groups[v + 8]),
+            V::from_words(groups[v + 12]),
+        ]));
+    }
+    rows
+}

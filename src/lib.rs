@@ -1,0 +1,40 @@
+//! Conway's Game of Life on the unbounded plane: jump any pattern any number of generations, exactly.
+//!
+//! Everything starts from a [`Universe`].
+//!
+//! ```
+//! use farlife::{Universe, parse_count};
+//!
+//! let mut gun = Universe::builtin("gosper-gun")?;
+//! gun.advance(1_000_000_000)?;
+//! assert_eq!(gun.population(), 166_666_713u32.into());
+//!
+//! gun.advance(parse_count("1e100")?)?;
+//! assert_eq!(gun.bounding_box().unwrap().width().to_string().len(), 100);
+//! # Ok::<(), farlife::Error>(())
+//! ```
+//!
+//! The default feature `cli` builds the `farlife` program; a library needs none of it.
+
+mod count;
+mod engine;
+mod error;
+mod format;
+mod geometry;
+mod hash;
+mod kernel;
+mod leaf;
+mod rule;
+mod store;
+mod tree;
+mod universe;
+
+pub use count::parse_count;
+pub use engine::{Cancel, Control, Engine, Progress, Statistics};
+pub use error::{Error, ErrorKind, Result};
+pub use format::{Format, Output};
+pub use geometry::Rect;
+pub use num_bigint::{BigInt, BigUint};
+pub use rule::Rule;
+pub use store::default_memory_limit;
+pub use universe::{Comparison, Loader, Snapshot, Symmetry, Universe, builtin_patterns};

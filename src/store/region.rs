@@ -1,0 +1,112 @@
+//! Zeroed memory straight from the system: untouched pages cost nothing, and growth copies nothing.
+
+use super::Full;
+use bytemuck::Zeroable;
+use memmap2::MmapMut;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+use std::slice;
+
+const HUGE_PAGE: usize = 2 << 20;
+
+pub(super) struct Region<T> {
+    map: MmapMut,
+    /// Taken while the map was borrowed mutably, so that `T`'s interior mutability may write.
+    start: *mut T,
+    len: usize,
+    owns: PhantomData<T>,
+}
+
+// SAFETY: a region owns its elements as a `Box<[T]>` does.
+unsafe impl<T: Send> Send for Region<T> {}
+// SAFETY: as above.
+unsafe impl<T: Sync> Sync for Region<T> {}
+
+impl<T: Zeroable> Region<T> {
+    pub fn new(len: usize) -> Result<Self, Full> {
+        let mut map = MmapMut::map_anon(Self::mapped_bytes(len)).map_err(|_| Full)?;
+        prefer_huge_pages(&map);
+        Ok(Self { start: map.as_mut_ptr().cast(), map, len, owns: PhantomData })
+    }
+
+    /// Whole huge pages are aligned by the system, and can then be moved without being split.
+    fn mapped_bytes(len: usize) -> usize {
+        let bytes = (len * size_of::<T>()).max(1);
+        if bytes < HUGE_PAGE / 2 { bytes } else { bytes.next_multiple_of(HUGE_PAGE) }
+    }
+
+    /// Keeps the first `used` elements; those after them must be zero.
+    pub fn resize(&mut self, len: usize, used: usize) -> Result<(), Full> {
+        #[cfg(target_os = "linux")]
+        if self.map.len() >= HUGE_PAGE {
+            let options = memmap2::RemapOptions::new().may_move(true);
+            // SAFETY: the map is anonymous, so no part of it can lie beyond the end of a file.
+            unsafe { self.map.remap(Self::mapped_bytes(len), options) }.map_err(|_| Full)?;
+            (self.start, self.len) = (self.map.as_mut_ptr().cast(), len);
+            return Ok(());
+        }
+        let mut resized = Self::new(len)?;
+        resized[..used].swap_with_slice(&mut self[..used]);
+        *self = resized;
+        Ok(())
+    }
+
+    /// Hands back the huge pages that end within `elements`, whose values are then arbitrary.
+    #[cfg_attr(not(unix), allow(unused_variables))]
+    pub fn discard(&mut self, elements: std::ops::Range<usize>) {
+        #[cfg(unix)]
+        {
+            let [start, end] = [elements.start, elements.end]
+                .map(|at| at * size_of::<T>() / HUGE_PAGE * HUGE_PAGE);
+            if start < end {
+                let advice = memmap2::UncheckedAdvice::DontNeed;
+                // SAFETY: nothing borrows the map, and its pages come back as they were or zeroed.
+                let _ = unsafe { self.map.unchecked_advise_range(advice, start, end - start) };
+            }
+        }
+    }
+}
+
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+fn prefer_huge_pages(map: &MmapMut) {
+    #[cfg(target_os = "linux")]
+    if map.len() >= HUGE_PAGE {
+        // Only a hint: without it the store is slower, not wrong.
+        let _ = map.advise(memmap2::Advice::HugePage);
+    }
+}
+
+impl<T> Deref for Region<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the map is page-aligned and holds `len` elements, each zeroed or written as a `T`.
+        unsafe { slice::from_raw_parts(self.start, self.len) }
+    }
+}
+
+impl<T> DerefMut for Region<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as in `deref`, and `self` is borrowed mutably.
+        unsafe { slice::from_raw_parts_mut(self.start, self.len) }
+    }
+}
+
+/// Starts loading `items[at]` into the cache; `at` may be out of range.
+#[inline(always)]
+pub(crate) fn prefetch<T>(items: &[T], at: usize) {
+    let address = items.as_ptr().wrapping_add(at);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch cannot fault, whatever the address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: as above.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    let _ = address;
+}

@@ -1,0 +1,150 @@
+//! Joins rows of leaves, given from the top, into a tree, holding one row of squares a level.
+
+use super::Tree;
+use crate::geometry::{LEAF_LEVEL, Level, Point, Quad};
+use crate::leaf::Leaf;
+use crate::store::{Full, Id, Store};
+use std::ops::Range;
+
+/// Keys are interned this many at a time.
+const BATCH: usize = 512;
+
+/// The same square in adjacent columns, so that a very long run of cells stays small.
+#[derive(Clone)]
+struct Span {
+    columns: Range<u64>,
+    id: Id,
+}
+
+struct Row {
+    y: u64,
+    spans: Vec<Span>,
+}
+
+/// Positions are counted in leaves from the corner of a square that covers all of them.
+#[derive(Default)]
+pub(super) struct Joiner {
+    /// For each level from the leaves up, a row that may yet get a partner below it.
+    waiting: Vec<Option<Row>>,
+}
+
+impl Joiner {
+    /// Rows must come from the top, and their leaves from the left.
+    pub fn push(
+        &mut self,
+        store: &mut Store,
+        y: u64,
+        leaves: impl Iterator<Item = (Range<u64>, Leaf)>,
+    ) -> Result<(), Full> {
+        let spans = intern_spans(leaves, |keys, ids| store.add_leaves(keys, ids))?;
+        self.place(store, 0, Row { y, spans })
+    }
+
+    fn place(&mut self, store: &mut Store, height: usize, row: Row) -> Result<(), Full> {
+        if self.waiting.len() == height {
+            self.waiting.push(None);
+        }
+        let mut upper = self.waiting[height].take();
+        if let Some(alone) = upper.take_if(|upper| upper.y / 2 != row.y / 2) {
+            self.raise(store, height, alone.y, &alone.spans, &[])?;
+        }
+        if row.y.is_multiple_of(2) {
+            self.waiting[height] = Some(row);
+            return Ok(());
+        }
+        self.raise(
+            store,
+            height,
+            row.y,
+            upper.as_ref().map_or(&[], |upper| &upper.spans),
+            &row.spans,
+        )
+    }
+
+    fn raise(
+        &mut self,
+        store: &mut Store,
+        height: usize,
+        y: u64,
+        upper: &[Span],
+        lower: &[Span],
+    ) -> Result<(), Full> {
+        let spans = intern_spans(parents(upper, lower), |keys, ids| store.join_all(keys, ids))?;
+        self.place(store, height + 1, Row { y: y / 2, spans })
+    }
+
+    /// The tree in which the covering square's corner is at `corner`.
+    pub fn finish(mut self, store: &mut Store, corner: &Point) -> Result<Tree, Full> {
+        let mut height = 0;
+        while height < self.waiting.len() {
+            if let Some(row) = self.waiting[height].take() {
+                let is_top = height > 0 && height + 1 == self.waiting.len() && row.y == 0;
+                match &row.spans[..] {
+                    [] if is_top => break,
+                    [Span { columns: Range { start: 0, end: 1 }, id }] if is_top => {
+                        let tree = Tree { id: *id, level: LEAF_LEVEL + height as Level };
+                        return tree.shifted(store, &corner.minus(&tree.corner()))?.trimmed(store);
+                    }
+                    spans => self.raise(store, height, row.y, spans, &[])?,
+                }
+            }
+            height += 1;
+        }
+        Ok(Tree::EMPTY)
+    }
+}
+
+fn intern_spans<K>(
+    mut keyed: impl Iterator<Item = (Range<u64>, K)>,
+    mut intern: impl FnMut(&[K], &mut Vec<Id>) -> Result<(), Full>,
+) -> Result<Vec<Span>, Full> {
+    let (mut spans, mut ids) = (Vec::<Span>::new(), Vec::new());
+    loop {
+        let (columns, keys): (Vec<_>, Vec<_>) = keyed.by_ref().take(BATCH).unzip();
+        intern(&keys, &mut ids)?;
+        spans.extend(
+            columns
+                .into_iter()
+                .zip(&ids)
+                .filter(|(_, id)| !id.is_empty())
+                .map(|(columns, &id)| Span { columns, id }),
+        );
+        if keys.len() < BATCH {
+            return Ok(spans);
+        }
+    }
+}
+
+/// The children of each run of equal parents of two rows.
+fn parents<'a>(
+    mut upper: &'a [Span],
+    mut lower: &'a [Span],
+) -> impl Iterator<Item = (Range<u64>, Quad<Id>)> + 'a {
+    /// The square in `column`, and the column where the next different one may start.
+    fn at(spans: &mut &[Span], column: u64) -> (Id, u64) {
+        while spans.first().is_some_and(|span| span.columns.end <= column) {
+            *spans = &spans[1..];
+        }
+        match spans.first() {
+            Some(span) if span.columns.start <= column => (span.id, span.columns.end),
+            Some(span) => (Id::EMPTY, span.columns.start),
+            None => (Id::EMPTY, u64::MAX),
+        }
+    }
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let ((nw, upper_end), (sw, lower_end)) =
+                (at(&mut upper, 2 * next), at(&mut lower, 2 * next));
+            if upper.is_empty() && lower.is_empty() {
+                return None;
+            }
+            let quad = [nw, at(&mut upper, 2 * next + 1).0, sw, at(&mut lower, 2 * next + 1).0];
+            let columns = next..(upper_end.min(lower_end) / 2).max(next + 1);
+            next = columns.end;
+            if quad != [Id::EMPTY; 4] {
+                return Some((columns, quad));
+            }
+        }
+    })
+}

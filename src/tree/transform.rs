@@ -1,0 +1,167 @@
+//! Shifts, reflections, and copies between stores.
+
+use super::{Memo, Merge, Tree, deeper};
+use crate::geometry::{BLOCK_LEVEL, LEAF_LEVEL, Level, Point, Quad, side};
+use crate::leaf::Leaf;
+use crate::rule::{Grid, Orientation, Topology};
+use crate::store::{Full, Id, Store};
+use num_bigint::BigInt;
+use num_integer::Integer;
+
+/// Takes from a node the square of half its side at an offset, which is the same along each level.
+struct Window {
+    offset: Point,
+    /// Squares up to this level are moved whole.
+    aligned: u64,
+    memo: Memo,
+}
+
+impl Window {
+    fn of(&mut self, store: &mut Store, id: Id, level: Level) -> Result<Id, Full> {
+        let quad = store.children(id);
+        if id.is_empty() || u64::from(level - 1) <= self.aligned {
+            return Ok(quad[0]);
+        }
+        if level == BLOCK_LEVEL {
+            let within = |at: &BigInt| at.iter_u32_digits().next().unwrap_or(0) as usize % 16;
+            let leaf =
+                Leaf::window(store.block(id), within(&self.offset.x), within(&self.offset.y));
+            return store.add_leaf(&leaf);
+        }
+        if let Some(known) = self.memo.image(id) {
+            return Ok(known);
+        }
+        let below = quad.map(|child| store.children(child));
+        let grandchild = |x: usize, y: usize| below[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
+        let [left, top] =
+            [&self.offset.x, &self.offset.y].map(|at| usize::from(at.bit((level - 2).into())));
+        let mut window = [Id::EMPTY; 4];
+        for (q, part) in window.iter_mut().enumerate() {
+            let around = store.join(
+                [0, 1, 2, 3].map(|r| grandchild(left + q % 2 + r % 2, top + q / 2 + r / 2)),
+            )?;
+            *part = deeper(level, || self.of(store, around, level - 1))?;
+        }
+        self.memo.join_image(store, id, window)
+    }
+}
+
+/// Rebuilds a square with its quadrants in another order and its leaves changed to match.
+struct Redraw<'a, F> {
+    /// Where the square is, if not in the store that receives it.
+    source: Option<&'a Store>,
+    order: Quad<usize>,
+    leaf: F,
+    memo: Memo,
+}
+
+impl<F: Fn(&Leaf) -> Leaf> Redraw<'_, F> {
+    fn of(&mut self, store: &mut Store, id: Id, level: Level) -> Result<Id, Full> {
+        let source = self.source.unwrap_or(store);
+        if id.is_empty() {
+            return Ok(id);
+        }
+        if level == LEAF_LEVEL {
+            let leaf = (self.leaf)(source.leaf(id));
+            return store.add_leaf(&leaf);
+        }
+        if let Some(known) = self.memo.image(id) {
+            return Ok(known);
+        }
+        let mut quad = self.order.map(|q| source.children(id)[q]);
+        for child in &mut quad {
+            *child = deeper(level, || self.of(store, *child, level - 1))?;
+        }
+        self.memo.join_image(store, id, quad)
+    }
+}
+
+impl Tree {
+    pub fn shifted(self, store: &mut Store, by: &Point) -> Result<Self, Full> {
+        if self.is_empty() || *by == Point::default() {
+            return Ok(self);
+        }
+        let level = self.level.max(by.x.bits().max(by.y.bits()) as Level + 1) + 1;
+        let source = self.expanded(store, level + 1)?;
+        let offset = Point::new(side(level - 1), side(level - 1)).minus(by);
+        let aligned = [&offset.x, &offset.y]
+            .into_iter()
+            .filter_map(BigInt::trailing_zeros)
+            .min()
+            .unwrap_or(u64::MAX);
+        let id =
+            Window { offset, aligned, memo: Memo::default() }.of(store, source.id, source.level)?;
+        Self { id, level }.trimmed(store)
+    }
+
+    /// The shift that turns these cells into exactly those of `other`, if there is one.
+    pub fn shift_to(self, store: &mut Store, other: Self) -> Result<Option<Point>, Full> {
+        let (Some(from), Some(to)) = (self.bounding_box(store), other.bounding_box(store)) else {
+            return Ok((self == other).then(Point::default));
+        };
+        let shift = to.corner().minus(&from.corner());
+        Ok((from.moved(&shift) == to && self.shifted(store, &shift)? == other).then_some(shift))
+    }
+
+    /// Turned about the tree's own centre.
+    pub fn oriented(self, store: &mut Store, orientation: Orientation) -> Result<Self, Full> {
+        let Orientation { mirror_x, mirror_y, transpose } = orientation;
+        let mirror = usize::from(mirror_x) | usize::from(mirror_y) << 1;
+        let order = if transpose { [0, 2, 1, 3] } else { [0, 1, 2, 3] }.map(|q| q ^ mirror);
+        let leaf = |leaf: &Leaf| {
+            let mut leaf = if mirror_x { leaf.mirrored() } else { *leaf };
+            if mirror_y {
+                leaf.0.reverse();
+            }
+            if transpose { leaf.transposed() } else { leaf }
+        };
+        let id = Redraw { source: None, order, leaf, memo: Memo::default() }
+            .of(store, self.id, self.level)?;
+        Ok(Self { id, ..self })
+    }
+
+    /// This tree of `source`, as a tree of `store`.
+    pub fn copied(self, source: &Store, store: &mut Store) -> Result<Self, Full> {
+        let mut copy = Redraw {
+            source: Some(source),
+            order: [0, 1, 2, 3],
+            leaf: |leaf: &Leaf| *leaf,
+            memo: Memo::default(),
+        };
+        Ok(Self { id: copy.of(store, self.id, self.level)?, ..self })
+    }
+
+    /// [`Self::shifted`], with what leaves a torus coming back in.
+    pub fn shifted_on(
+        self,
+        store: &mut Store,
+        grid: Option<&Grid>,
+        by: &Point,
+    ) -> Result<Self, Full> {
+        let Some(grid @ &Grid { topology: Topology::Torus { shift }, width, height }) = grid else {
+            return self.shifted(store, by);
+        };
+        // Moving by whole laps of these two kinds changes nothing.
+        let laps = |across: &BigInt, down: &BigInt| {
+            Point::new(across * width - down * shift.0, down * height - across * shift.1)
+        };
+        let whole = |distance: &BigInt, lap: i64| {
+            if lap == 0 { BigInt::ZERO } else { distance.div_floor(&lap.into()) }
+        };
+        let mut by = by.clone();
+        for _ in 0..2 {
+            by = by.minus(&laps(&whole(&by.x, width), &whole(&by.y, height)));
+        }
+        let mut wrapped = Self::EMPTY;
+        let Some(bounds) = self.bounding_box(store) else { return Ok(wrapped) };
+        let area = grid.spanning(&bounds.moved(&by));
+        for (across, down) in (-1..=2).flat_map(|across| (-1..=2).map(move |down| (across, down))) {
+            let by = by.minus(&laps(&across.into(), &down.into()));
+            let part = self
+                .cropped(store, &area.moved(&Point::default().minus(&by)))?
+                .shifted(store, &by)?;
+            wrapped = wrapped.merged(store, Merge::Union, part)?;
+        }
+        Ok(wrapped)
+    }
+}

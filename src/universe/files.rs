@@ -1,0 +1,140 @@
+//! Loading and saving.
+
+use super::Universe;
+use crate::error::{Error, Result};
+use crate::format::{self, Document, Format, Output, Saved};
+use crate::rule::Rule;
+use crate::store::{Store, default_memory_limit};
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::Path;
+
+/// Options for reading patterns.
+///
+/// ```
+/// let board = farlife::Loader::new().wrap(true).read(".x...\n..x..\nxxx..\n.....\n".as_bytes())?;
+/// assert_eq!(board.rule().to_string(), "B3/S23:T5,4");
+/// # Ok::<(), farlife::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Loader {
+    rule: Option<Rule>,
+    wrap: bool,
+    memory_limit: Option<usize>,
+}
+
+impl Loader {
+    /// The file's own rule, and the default memory limit.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Replaces the file's rule. If the cells then lie off its grid, they are centred on it.
+    #[must_use]
+    pub fn rule(self, rule: Rule) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
+    /// Runs the pattern on a torus as large as its picture or its RLE header.
+    #[must_use]
+    pub fn wrap(self, wrap: bool) -> Self {
+        Self { wrap, ..self }
+    }
+
+    /// Sets the memory ceiling in bytes, for reading and afterwards.
+    #[must_use]
+    pub fn memory_limit(self, bytes: usize) -> Self {
+        Self { memory_limit: Some(bytes), ..self }
+    }
+
+    /// Reads a file.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Universe> {
+        let path = path.as_ref();
+        File::open(path)
+            .map_err(Error::from)
+            .and_then(|file| self.read(file))
+            .map_err(|error| error.in_file(path))
+    }
+
+    /// Reads a stream to its end. The content decides the format, and gzip is undone.
+    pub fn read(&self, mut input: impl Read) -> Result<Universe> {
+        let mut store = Store::new(self.memory_limit.unwrap_or_else(default_memory_limit));
+        let Document { tree, rule, generation, notes, format, warnings } =
+            format::read(&mut input, &mut store, self.rule.as_ref(), self.wrap)?;
+        Ok(Universe {
+            notes,
+            warnings,
+            source_format: Some(format),
+            ..Universe::assemble(store, tree, rule, generation)
+        })
+    }
+}
+
+impl Universe {
+    /// Reads a file in any supported format. [`Loader`] has options.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Loader::new().load(path)
+    }
+
+    /// Reads text in any supported format, an apgcode included.
+    ///
+    /// ```
+    /// assert_eq!(farlife::Universe::parse("bo$2bo$3o!")?.population(), 5u8.into());
+    /// assert_eq!(farlife::Universe::parse("x = 1, y = 1\n?").unwrap_err().line(), Some(2));
+    /// # Ok::<(), farlife::Error>(())
+    /// ```
+    pub fn parse(text: &str) -> Result<Self> {
+        Loader::new().read(text.as_bytes())
+    }
+
+    /// What was odd about the file that was read, such as its looking cut short.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The name of the format that the pattern was read from.
+    pub fn source_format(&self) -> Option<&str> {
+        self.source_format
+    }
+
+    /// The name that its file gave it.
+    pub fn name(&self) -> Option<&str> {
+        self.notes.name.as_deref()
+    }
+
+    /// The author that its file named.
+    pub fn author(&self) -> Option<&str> {
+        self.notes.author.as_deref()
+    }
+
+    /// The comments that were read, and will be saved.
+    pub fn comments(&self) -> &[String] {
+        &self.notes.comments
+    }
+
+    /// Replaces the comments. Each is saved as one line, without control characters.
+    pub fn set_comments(&mut self, comments: Vec<String>) {
+        self.notes.comments = comments;
+    }
+
+    /// Saves in the format that the extension names, whole or not at all, and returns warnings of
+    /// anything that the format cannot hold.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<String>> {
+        let format = Format::from_path(&path)?;
+        Output::new(path)?.replace(|out| self.write(out, format))
+    }
+
+    /// Writes to a stream, and returns warnings of anything that the format cannot hold.
+    ///
+    /// ```
+    /// let mut text = Vec::new();
+    /// farlife::Universe::parse("xs4_33")?.write(&mut text, farlife::Format::Rle)?;
+    /// assert_eq!(text, b"x = 2, y = 2, rule = B3/S23\n2o$2o!\n");
+    /// # Ok::<(), farlife::Error>(())
+    /// ```
+    pub fn write(&self, mut out: impl Write, format: Format) -> Result<Vec<String>> {
+        let (store, tree) = (&self.evolver.store, self.state.tree());
+        Saved { store, tree, rule: self.rule(), generation: self.generation(), notes: &self.notes }
+            .write(&mut out, format)
+    }
+}
