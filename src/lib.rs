@@ -16,6 +16,7 @@
 //!
 //! The default feature `cli` builds the `farlife` program; a library needs none of it.
 
+mod analysis;
 mod count;
 mod engine;
 mod error;
@@ -29,6 +30,7 @@ mod store;
 mod tree;
 mod universe;
 
+pub use analysis::{Analysis, Growth, Kind, Tally};
 pub use count::parse_count;
 pub use engine::{Cancel, Control, Engine, Progress, Statistics};
 pub use error::{Error, ErrorKind, Result};

@@ -1,5 +1,6 @@
 //! The command line: one module for each command, and a few that they share.
 
+mod analyze;
 mod args;
 mod batch;
 mod bench;
@@ -17,6 +18,7 @@ mod progress;
 mod report;
 mod run;
 mod saving;
+mod series;
 mod signals;
 mod soup;
 
@@ -49,6 +51,8 @@ enum Command {
     Run(run::Run),
     Info(info::Info),
     Convert(convert::Convert),
+    Analyze(analyze::Analyze),
+    Series(series::Series),
     Diff(diff::Diff),
     Bench(bench::Bench),
     Soup(soup::Soup),
@@ -61,6 +65,8 @@ pub fn main() -> ExitCode {
         Command::Run(command) => command.execute(),
         Command::Info(command) => command.execute(),
         Command::Convert(command) => command.execute(),
+        Command::Analyze(command) => command.execute(),
+        Command::Series(command) => command.execute(),
         Command::Diff(command) => command.execute(),
         Command::Bench(command) => command.execute(),
         Command::Soup(command) => command.execute(),

@@ -1,6 +1,6 @@
 //! Notices that a long run is periodic, proves it, and finishes by arithmetic and a shift.
 
-use super::period::{Cycle, PeriodSearch};
+use super::period::{Cycle, PeriodSearch, Scope};
 use super::{Evolver, State, Watch};
 use crate::error::{ErrorKind, Result};
 use crate::geometry::{Point, Rect};
@@ -119,8 +119,9 @@ impl Lookout {
             evolver.flatten(&mut baseline.state)?;
             baseline.spent = spent;
         }
+        let scope = if evolver.allows_shifts() { Scope::Anywhere } else { Scope::InPlace };
         let search =
-            baseline.search.get_or_insert_with(|| PeriodSearch::new(&baseline.state, None));
+            baseline.search.get_or_insert_with(|| PeriodSearch::new(&baseline.state, scope));
         let (deadline, aside) = (watch.deadline, watch.aside);
         let end = Instant::now() + allowed;
         (watch.deadline, watch.aside) =

@@ -20,6 +20,15 @@ pub(crate) struct Cycle {
     pub shift: Point,
 }
 
+/// What counts as a repeat.
+pub(crate) enum Scope {
+    /// The same cells, wherever they are.
+    Anywhere,
+    InPlace,
+    /// The same cells in this rectangle, whatever is outside it.
+    Within(Rect),
+}
+
 /// If the pattern is periodic from the start, the period found is the least.
 pub(crate) struct PeriodSearch {
     origin: State,
@@ -27,20 +36,19 @@ pub(crate) struct PeriodSearch {
     walkers: [(State, u64); 2],
     trail: HashMap<u64, u64>,
     samples: u64,
-    /// If set, only the cells in here are compared, and in place.
-    window: Option<Rect>,
+    scope: Scope,
     fingerprints: Fingerprints,
 }
 
 impl PeriodSearch {
-    pub fn new(origin: &State, window: Option<Rect>) -> Self {
+    pub fn new(origin: &State, scope: Scope) -> Self {
         let walkers = [(origin.clone(), 0), (origin.clone(), 0)];
         Self {
             origin: origin.clone(),
             walkers,
             trail: HashMap::default(),
             samples: 0,
-            window,
+            scope,
             fingerprints: Fingerprints::default(),
         }
     }
@@ -48,11 +56,6 @@ impl PeriodSearch {
     /// No period up to this has been missed.
     pub fn covered(&self) -> u64 {
         self.walkers[1].1
-    }
-
-    /// The latest state that the search has computed.
-    pub fn furthest(&self) -> &State {
-        &self.walkers[1].0
     }
 
     /// Takes one sample. After an error it can be called again.
@@ -67,8 +70,8 @@ impl PeriodSearch {
         if walker.generation < target {
             evolver.advance(walker, &target, watch)?;
         }
-        let seen = view(evolver, walker, self.window.as_ref())?;
-        let moves = self.window.is_none() && evolver.allows_shifts();
+        let seen = view(evolver, walker, &self.scope)?;
+        let moves = matches!(self.scope, Scope::Anywhere);
         let corner = seen
             .tree()
             .bounding_box(&evolver.store)
@@ -81,7 +84,7 @@ impl PeriodSearch {
         if let Some(&earlier) = self.trail.get(&key).filter(|&&earlier| earlier < offset) {
             let mut before = self.origin.clone();
             evolver.advance(&mut before, &(&self.origin.generation + earlier), watch)?;
-            let seen_before = view(evolver, &before, self.window.as_ref())?;
+            let seen_before = view(evolver, &before, &self.scope)?;
             let shift = evolver.shift_between(&seen_before, &seen, moves)?;
             cycle = shift.map(|shift| Cycle {
                 start: before.generation,
@@ -98,10 +101,12 @@ impl PeriodSearch {
     }
 }
 
-fn view(evolver: &mut Evolver, state: &State, window: Option<&Rect>) -> Result<Root> {
-    match window {
-        Some(window) => Root::make(&mut evolver.store, |store| state.tree().cropped(store, window)),
-        None => Ok(state.root().clone()),
+fn view(evolver: &mut Evolver, state: &State, scope: &Scope) -> Result<Root> {
+    match scope {
+        Scope::Within(window) => {
+            Root::make(&mut evolver.store, |store| state.tree().cropped(store, window))
+        }
+        _ => Ok(state.root().clone()),
     }
 }
 

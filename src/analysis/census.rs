@@ -1,0 +1,230 @@
+//! Splits clusters into true objects, and counts them.
+//!
+//! Cells that touch, in one generation or the next, form an island. Islands affect each other only
+//! by crowding a dead cell that fewer of them would bring to life. So a set of islands can stand
+//! alone exactly if it causes no birth at any cell that it shares with others.
+
+use super::Inquiry;
+use super::names::NAMES;
+use super::orbit::{Body, Orbit};
+use super::verdict::Tally;
+use crate::error::Result;
+use crate::geometry::Cell;
+use crate::hash::{HashMap, HashSet};
+use crate::rule::{Rule, cell, neighbourhood_offsets};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+/// More islands than this that all depend on each other count as one object.
+const MAX_ISLANDS: usize = 16;
+
+/// Disjoint sets of numbers.
+#[derive(Clone)]
+struct Sets(Vec<usize>);
+
+impl Sets {
+    fn find(&mut self, mut member: usize) -> usize {
+        while self.0[member] != member {
+            self.0[member] = self.0[self.0[member]];
+            member = self.0[member];
+        }
+        member
+    }
+
+    fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.find(a), self.find(b));
+        self.0[a.max(b)] = a.min(b);
+    }
+}
+
+/// A dead cell beside several islands.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Crowding {
+    /// Each island, with the neighbours that it gives the cell.
+    parts: Vec<(usize, usize)>,
+    /// Bit s is set if the subset s of `parts`, alone, would bring the cell to life.
+    births: u16,
+}
+
+fn crowdings(
+    neighbours: &[(Vec<(usize, usize)>, bool)],
+    islands: &mut Sets,
+    rule: &Rule,
+) -> HashSet<Crowding> {
+    let tables = rule.tables();
+    let crowding = |(neighbours, odd): &(Vec<(usize, usize)>, bool)| {
+        let mut parts = BTreeMap::new();
+        neighbours
+            .iter()
+            .for_each(|&(member, bit)| *parts.entry(islands.find(member)).or_insert(0) |= bit);
+        let parts: Vec<(usize, usize)> = parts.into_iter().collect();
+        let cells_of = |subset: usize| {
+            parts.iter().enumerate().map(|(at, &(_, cells))| cells * (subset >> at & 1)).sum()
+        };
+        let births = (0..1 << parts.len())
+            .map(|subset| u16::from(tables[usize::from(*odd)].lives(cells_of(subset))) << subset)
+            .sum();
+        (parts.len() > 1 && births != 0).then_some(Crowding { parts, births })
+    };
+    neighbours.iter().filter_map(crowding).collect()
+}
+
+/// The most groups, as bit masks, into which `islands` can be split so that each stands alone.
+fn finest_partition(islands: &[usize], crowdings: &[&Crowding]) -> Vec<usize> {
+    let stands_alone = |group: &usize| {
+        let is_in =
+            |island: &usize| islands.binary_search(island).is_ok_and(|at| group >> at & 1 != 0);
+        let subset = |crowding: &Crowding| {
+            crowding
+                .parts
+                .iter()
+                .rev()
+                .fold(0, |subset, (island, _)| subset << 1 | usize::from(is_in(island)))
+        };
+        crowdings.iter().all(|crowding| crowding.births >> subset(crowding) & 1 == 0)
+    };
+    fn best(
+        rest: usize,
+        viable: &[usize],
+        known: &mut HashMap<usize, Option<Vec<usize>>>,
+    ) -> Option<Vec<usize>> {
+        if rest == 0 {
+            return Some(Vec::new());
+        }
+        if let Some(groups) = known.get(&rest) {
+            return groups.clone();
+        }
+        let with_first = viable.iter().filter(|&&group| {
+            group & !rest == 0 && group.trailing_zeros() == rest.trailing_zeros()
+        });
+        let groups = with_first
+            .filter_map(|&group| Some([best(rest ^ group, viable, known)?, vec![group]].concat()))
+            .max_by_key(Vec::len);
+        known.insert(rest, groups.clone());
+        groups
+    }
+    let all = (1 << islands.len()) - 1;
+    let viable: Vec<usize> = (1..=all).filter(stands_alone).collect();
+    best(all, &viable, &mut HashMap::default()).unwrap_or_else(|| vec![all])
+}
+
+/// Joins the islands that cannot do without each other.
+fn join_dependent(neighbours: &[(Vec<(usize, usize)>, bool)], islands: &mut Sets, rule: &Rule) {
+    let crowdings = loop {
+        let crowdings = crowdings(neighbours, islands, rule);
+        let pairs: Vec<_> = crowdings.iter().filter(|crowding| crowding.parts.len() == 2).collect();
+        if pairs.is_empty() {
+            break crowdings;
+        }
+        pairs.iter().for_each(|pair| islands.join(pair.parts[0].0, pair.parts[1].0));
+    };
+    let mut tangles = islands.clone();
+    crowdings.iter().for_each(|crowding| {
+        crowding.parts.iter().for_each(|part| tangles.join(part.0, crowding.parts[0].0))
+    });
+    let mut by_tangle = BTreeMap::<_, Vec<_>>::new();
+    crowdings.iter().for_each(|crowding| {
+        by_tangle.entry(tangles.find(crowding.parts[0].0)).or_default().push(crowding)
+    });
+    for crowdings in by_tangle.values() {
+        let mut members: Vec<usize> = crowdings
+            .iter()
+            .flat_map(|crowding| crowding.parts.iter().map(|part| part.0))
+            .collect();
+        members.sort_unstable();
+        members.dedup();
+        if members.len() > MAX_ISLANDS {
+            members.iter().for_each(|&member| islands.join(member, members[0]));
+            continue;
+        }
+        for group in finest_partition(&members, crowdings) {
+            crate::leaf::set_bits(group as u64).for_each(|at| {
+                islands.join(members[at as usize], members[group.trailing_zeros() as usize])
+            });
+        }
+    }
+}
+
+/// The objects of a cluster.
+fn split(orbit: &Orbit, rule: &Rule) -> Vec<Orbit> {
+    let (phases, shift) = (&orbit.phases, orbit.shift);
+    let firsts: Vec<usize> = phases
+        .iter()
+        .scan(0, |next, phase| Some(std::mem::replace(next, *next + phase.len())))
+        .collect();
+    let number = |time: usize, (x, y): Cell| {
+        let (time, cell) =
+            if time == phases.len() { (0, (x - shift.0, y - shift.1)) } else { (time, (x, y)) };
+        phases[time].binary_search(&cell).ok().map(|at| firsts[time] + at)
+    };
+    let mut islands = Sets((0..phases.iter().map(Vec::len).sum()).collect());
+    let mut crowded = Vec::new();
+    for (time, phase) in phases.iter().enumerate() {
+        let mut seen_from = HashMap::<Cell, Vec<(usize, usize)>>::default();
+        for (member, &(x, y)) in (firsts[time]..).zip(phase) {
+            for (dx, dy) in neighbourhood_offsets() {
+                let beside = (x - dx, y - dy);
+                let living = [number(time, beside), number(time + 1, beside)];
+                living.into_iter().flatten().for_each(|other| islands.join(member, other));
+                if living == [None; 2] {
+                    seen_from.entry(beside).or_default().push((member, cell::at(dx, dy)));
+                }
+            }
+        }
+        let is_shared = |neighbours: &Vec<(usize, usize)>| {
+            neighbours
+                .iter()
+                .any(|&(member, _)| islands.find(member) != islands.find(neighbours[0].0))
+        };
+        crowded.extend(
+            seen_from
+                .into_values()
+                .filter(is_shared)
+                .map(|neighbours| (neighbours, orbit.odd ^ (time % 2 == 1))),
+        );
+    }
+    join_dependent(&crowded, &mut islands, rule);
+
+    let mut objects = BTreeMap::new();
+    for (time, phase) in phases.iter().enumerate() {
+        for (member, &cell) in (firsts[time]..).zip(phase) {
+            objects.entry(islands.find(member)).or_insert_with(|| vec![Vec::new(); phases.len()])
+                [time]
+                .push(cell);
+        }
+    }
+    objects.into_values().map(|phases| Orbit::reduced(phases, shift, orbit.odd, rule)).collect()
+}
+
+impl Inquiry<'_, '_> {
+    pub(super) fn name_of(&self, apgcode: &str) -> Option<&'static str> {
+        NAMES
+            .iter()
+            .find(|&&(code, _)| code == apgcode && self.evolver.rule == Rule::default())
+            .map(|&(_, name)| name)
+    }
+
+    /// The objects in `bodies`, commonest first.
+    pub(super) fn census(&self, bodies: &[Body]) -> Result<Vec<Tally>> {
+        let rule = &self.evolver.rule;
+        let mut copies = HashMap::<_, (&Orbit, u64)>::default();
+        bodies.iter().for_each(|body| {
+            copies.entry(Rc::as_ptr(&body.orbit)).or_insert((&body.orbit, 0)).1 += 1
+        });
+        let (symmetries, mut counts) = (rule.symmetries(), BTreeMap::<String, u64>::new());
+        for (orbit, count) in copies.into_values() {
+            self.watch.check()?;
+            split(orbit, rule).iter().for_each(|object| {
+                *counts.entry(object.apgcode(&symmetries, rule.alternates())).or_default() += count
+            });
+        }
+        let tally = |(apgcode, count): (String, u64)| Tally {
+            name: self.name_of(&apgcode),
+            apgcode,
+            count: count.into(),
+        };
+        let mut census: Vec<Tally> = counts.into_iter().map(tally).collect();
+        census.sort_by(|a, b| b.count.cmp(&a.count));
+        Ok(census)
+    }
+}

@@ -1,0 +1,157 @@
+//! Small patterns that repeat, with every phase listed.
+
+use super::motion::{Bounds, Mover};
+use crate::engine::{Naive, Watch};
+use crate::error::Result;
+use crate::format::encode_body;
+use crate::geometry::Cell;
+use crate::rule::{Orientation, Rule};
+use std::rc::Rc;
+
+/// A phase whose box, with a margin of one, is larger than this has no apgcode.
+pub(super) const MAX_CODE_AREA: i128 = 40_000;
+const MAX_CODE_LENGTH: usize = 1280;
+
+/// The cells in all the phases of one orbit.
+const MAX_CELLS: usize = 1 << 23;
+
+/// Sorts `cells` and moves their box's corner to (0, 0), and returns where the corner was.
+pub(super) fn normalise(cells: &mut [Cell]) -> Cell {
+    let corner =
+        cells.iter().fold((i64::MAX, i64::MAX), |(left, top), &(x, y)| (left.min(x), top.min(y)));
+    cells.iter_mut().for_each(|(x, y)| (*x, *y) = (*x - corner.0, *y - corner.1));
+    cells.sort_unstable();
+    corner
+}
+
+pub(super) struct Orbit {
+    /// The sorted cells of each generation of one period.
+    pub phases: Vec<Vec<Cell>>,
+    pub shift: Cell,
+    /// Whether the first phase is at an odd generation of a rule that alternates.
+    pub odd: bool,
+    /// Holds every phase, if it is moved smoothly at the orbit's speed.
+    bounds: Bounds,
+}
+
+impl Orbit {
+    /// Runs normalised `cells` alone until they repeat, for at most `most` generations.
+    pub fn find(
+        cells: &[Cell],
+        rule: &Rule,
+        odd: bool,
+        most: u64,
+        room: usize,
+        watch: &mut Watch,
+    ) -> Result<Option<Self>> {
+        let mut naive = Naive::new(rule, cells.iter().copied());
+        let (mut phases, mut held) = (vec![cells.to_vec()], cells.len());
+        for done in 1..=most {
+            naive.step(odd ^ (done % 2 == 0), |_| watch.check())?;
+            let mut next: Vec<Cell> = naive.cells.iter().copied().collect();
+            held += next.len();
+            if next.is_empty() || held > MAX_CELLS.min(room / size_of::<Cell>()) {
+                break;
+            }
+            let corner = normalise(&mut next);
+            if next == cells && !(rule.alternates() && done % 2 == 1) {
+                return Ok(Some(Self::new(phases, corner, odd)));
+            }
+            phases.push(moved(&next, corner).collect());
+        }
+        Ok(None)
+    }
+
+    fn new(phases: Vec<Vec<Cell>>, shift: Cell, odd: bool) -> Self {
+        let all = Bounds::around(phases.iter().flatten().copied());
+        Self { bounds: all.union(all.moved((-shift.0, -shift.1))), phases, shift, odd }
+    }
+
+    /// An orbit of the least period that these phases have.
+    pub fn reduced(mut phases: Vec<Vec<Cell>>, shift: Cell, odd: bool, rule: &Rule) -> Self {
+        let period = phases.len();
+        let part = |length: usize| {
+            (shift.0 * length as i64 / period as i64, shift.1 * length as i64 / period as i64)
+        };
+        let repeats = |&length: &usize| {
+            period.is_multiple_of(length)
+                && !(rule.alternates() && length % 2 == 1)
+                && moved(&phases[0], part(length)).eq(phases[length].iter().copied())
+        };
+        let least = (1..period).find(repeats).unwrap_or(period);
+        phases.truncate(least);
+        Self::new(phases, part(least), odd)
+    }
+
+    pub fn period(&self) -> u64 {
+        self.phases.len() as u64
+    }
+
+    /// The shortest code, then the first in ASCII order, over the phases and these orientations.
+    pub fn apgcode(&self, symmetries: &[Orientation], alternates: bool) -> String {
+        let is_codable = |(at, phase): &(usize, &Vec<Cell>)| {
+            let Bounds { min, max } = Bounds::around(phase.iter().copied());
+            (max.0 - min.0 + 3).saturating_mul(max.1 - min.1 + 3) <= MAX_CODE_AREA
+                && !(alternates && self.odd != (at % 2 == 1))
+        };
+        let bodies = self.phases.iter().enumerate().filter(is_codable).flat_map(|(_, phase)| {
+            symmetries.iter().map(|orientation| {
+                let mut cells: Vec<Cell> =
+                    phase.iter().map(|&cell| orientation.apply(cell)).collect();
+                normalise(&mut cells);
+                encode_body(cells.into_iter())
+            })
+        });
+        let best = bodies
+            .filter(|body| body.len() <= MAX_CODE_LENGTH)
+            .min_by(|a, b| a.len().cmp(&b.len()).then(a.cmp(b)));
+        let prefix = code_prefix(self.shift != (0, 0), &self.period().into(), || {
+            self.phases[0].len().into()
+        });
+        best.map_or_else(|| format!("ov_{prefix}"), |body| format!("x{prefix}_{body}"))
+    }
+}
+
+/// `s` and the population, `p` and the period, or `q` and the period.
+pub(super) fn code_prefix(
+    moves: bool,
+    period: &num_bigint::BigUint,
+    population: impl FnOnce() -> num_bigint::BigUint,
+) -> String {
+    match moves {
+        true => format!("q{period}"),
+        false if period.bits() > 1 => format!("p{period}"),
+        false => format!("s{}", population()),
+    }
+}
+
+fn moved(cells: &[Cell], (dx, dy): Cell) -> impl Iterator<Item = Cell> {
+    cells.iter().map(move |&(x, y)| (x + dx, y + dy))
+}
+
+/// An orbit at a place, in its first phase at time 0.
+#[derive(Clone)]
+pub(super) struct Body {
+    pub orbit: Rc<Orbit>,
+    pub origin: Cell,
+}
+
+impl Body {
+    /// Where its cells are, or would have been, if nothing disturbs it.
+    pub fn cells_at(&self, time: i64) -> impl Iterator<Item = Cell> {
+        let (period, shift) = (self.orbit.period() as i64, self.orbit.shift);
+        let (laps, phase) = (time.div_euclid(period), time.rem_euclid(period) as usize);
+        moved(
+            &self.orbit.phases[phase],
+            (self.origin.0 + laps * shift.0, self.origin.1 + laps * shift.1),
+        )
+    }
+
+    pub fn is_ship(&self) -> bool {
+        self.orbit.shift != (0, 0)
+    }
+
+    pub fn mover(&self) -> Mover {
+        Mover::new(self.orbit.bounds.moved(self.origin), self.orbit.shift, self.orbit.period())
+    }
+}

@@ -1,0 +1,190 @@
+//! Shares the time between the two searches, and estimates growth when neither ends.
+
+use super::verdict::{Analysis, Growth, Kind};
+use super::{Inquiry, is_exhaustion};
+use crate::engine::{Cycle, PeriodSearch, Scope, State};
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+use std::time::{Duration, Instant};
+
+/// The scout goes 2^round generations.
+const FIRST_ROUND: u32 = 4;
+const LAST_ROUND: u32 = 56;
+
+/// Above this population, a pattern that is plainly still growing is not taken apart.
+const SMALL_POPULATION: f64 = 20_000.0;
+
+/// What the scout has seen.
+struct Log {
+    round: u32,
+    reached: BigUint,
+    /// The first population, then that of each round.
+    populations: Vec<f64>,
+    bounds: Rect,
+    /// The rounds in a row in which the box has grown by half.
+    spreading: u32,
+}
+
+impl Log {
+    /// The power of time that the population has lately followed.
+    fn growth_exponent(&self) -> Option<f64> {
+        let rounds =
+            (self.populations.len() - 1).checked_sub(1).filter(|&rounds| rounds > 0)?.min(3);
+        let last = self.populations.len() - 1;
+        Some((self.populations[last] / self.populations[last - rounds]).log2() / rounds as f64)
+    }
+
+    fn undecided(self, searched: &BigUint) -> Analysis {
+        let growth = self.growth_exponent().map(|exponent| match exponent {
+            ..0.4 => Growth::Bounded,
+            ..1.5 => Growth::Linear,
+            _ => Growth::Quadratic,
+        });
+        Analysis {
+            kind: Kind::Undecided,
+            checked_until: Some(self.reached.max(searched.clone())),
+            growth,
+            ..Analysis::default()
+        }
+    }
+}
+
+impl Inquiry<'_, '_> {
+    pub(super) fn classify(&mut self) -> Result<Analysis> {
+        let origin = self.origin().clone();
+        let Some(bounds) = origin.tree().bounding_box(&self.evolver.store) else {
+            return Ok(Analysis { kind: Kind::Empty, ..Analysis::default() });
+        };
+        let mut log = Log {
+            round: FIRST_ROUND,
+            reached: origin.generation.clone(),
+            populations: vec![self.population(&origin)],
+            bounds,
+            spreading: 0,
+        };
+        let mut search = PeriodSearch::new(&origin, self.scope());
+        match self.alternate(&mut search, &mut log) {
+            Ok(Some(analysis)) => Ok(analysis),
+            Ok(None) => Ok(log.undecided(&origin.generation)),
+            Err(error) if is_exhaustion(&error) => {
+                let analysis = log.undecided(&(origin.generation + search.covered()));
+                Ok(Analysis {
+                    notes: vec![format!("the search stopped because {error}")],
+                    ..analysis
+                })
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn scope(&self) -> Scope {
+        if self.evolver.rule.grid().is_some() { Scope::InPlace } else { Scope::Anywhere }
+    }
+
+    fn population(&self, state: &State) -> f64 {
+        state.tree().population(&self.evolver.store).to_f64().unwrap_or(f64::MAX).min(f64::MAX)
+    }
+
+    fn alternate(&mut self, search: &mut PeriodSearch, log: &mut Log) -> Result<Option<Analysis>> {
+        let (mut searching, mut scouting) = (Duration::ZERO, Duration::ZERO);
+        loop {
+            // A large pattern that keeps its size is most likely to repeat; one that spreads, least.
+            let (is_large, is_spent) =
+                (log.populations[0] > SMALL_POPULATION, log.round > LAST_ROUND);
+            let share = if log.spreading >= 2 {
+                0.05
+            } else if is_large {
+                8.0
+            } else {
+                0.3
+            };
+            let started = Instant::now();
+            if is_spent && log.spreading >= 8 {
+                return Ok(None);
+            } else if is_spent || searching <= scouting.mul_f64(share) {
+                if let Some(cycle) = search.sample(self.evolver, self.watch)? {
+                    // A repeat of the first generation is the first to be found, so its period is the least.
+                    let origin = self.origin().clone();
+                    let is_from_origin = cycle.start == origin.generation
+                        || self.repeats(&origin, &cycle.period)?.is_some();
+                    return if is_from_origin {
+                        self.periodic(Cycle { start: origin.generation, ..cycle }, None)
+                    } else {
+                        self.cyclic(cycle)
+                    }
+                    .map(Some);
+                }
+                searching += started.elapsed();
+            } else {
+                if let Some(analysis) = self.scout(log)? {
+                    return Ok(Some(analysis));
+                }
+                scouting += started.elapsed();
+            }
+        }
+    }
+
+    fn scout(&mut self, log: &mut Log) -> Result<Option<Analysis>> {
+        let state = self.state_at(&(&self.origin().generation + (1u64 << log.round)))?;
+        // Later rounds watch longer, for longer periods.
+        let window = 8 << ((log.round - FIRST_ROUND) / 4);
+        let Some(bounds) = state.tree().bounding_box(&self.evolver.store) else {
+            return self
+                .cyclic(Cycle {
+                    start: state.generation,
+                    period: 2u8.into(),
+                    shift: Point::default(),
+                })
+                .map(Some);
+        };
+        let (population, before) =
+            (self.population(&state), log.populations[log.populations.len() - 1]);
+        log.spreading = if bounds.longer_side() * 2u8 > log.bounds.longer_side() * 3u8 {
+            log.spreading + 1
+        } else {
+            0
+        };
+        let is_steady =
+            bounds.longer_side() <= log.bounds.longer_side() + 16u8 && population < 1.5 * before;
+        (log.round, log.bounds) = (log.round + 1, bounds);
+        log.populations.push(population);
+        log.reached.clone_from(&state.generation);
+        self.watch.reached(&state.generation);
+
+        let on_grid = self.evolver.rule.grid().is_some();
+        // Before this round, a large pattern is more cheaply told by its period, if it has one.
+        let is_small = population <= SMALL_POPULATION;
+        if !on_grid
+            && (is_small || population < 1.25 * before && log.round > 10)
+            && let Some(analysis) = self.take_apart(&state, window)?
+        {
+            return Ok(Some(analysis));
+        }
+        if (on_grid || is_steady && !is_small && log.round > 10)
+            && let Some(cycle) = self.search(PeriodSearch::new(&state, self.scope()), 2 * window)?
+        {
+            return self.cyclic(cycle).map(Some);
+        }
+        Ok(None)
+    }
+
+    fn take_apart(&mut self, state: &State, window: u64) -> Result<Option<Analysis>> {
+        let Some(ash) = self.sift(state, window, None)? else { return Ok(None) };
+        if ash.is_settled() {
+            return self.settled(&ash, &state.generation).map(Some);
+        }
+        if ash.restless.is_empty() {
+            return Ok(None);
+        }
+        if let Some(analysis) = self.gun(state, &ash, window)? {
+            return Ok(Some(analysis));
+        }
+        // A long look joins a stream to its gun, along with any stray ship ahead in the same lane.
+        let glance = if window >= 32 { self.sift(state, 4, None)? } else { None };
+        glance
+            .filter(|ash| !ash.restless.is_empty())
+            .map_or(Ok(None), |ash| self.gun(state, &ash, window))
+    }
+}

@@ -1,0 +1,124 @@
+//! What an analysis says.
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{One, Zero};
+use std::fmt;
+
+/// What a pattern is. Every kind but [`Undecided`](Self::Undecided) is proved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// It has no live cell.
+    Empty,
+    /// It never changes.
+    StillLife,
+    /// It returns to its first state, in place.
+    Oscillator,
+    /// It returns to its first state, elsewhere.
+    Spaceship,
+    /// A part of it comes to repeat, sending out ships that never return.
+    Gun,
+    /// It vanishes.
+    Dies,
+    /// It becomes still lifes, oscillators and ships that never meet again.
+    Settles,
+    /// None of the others was proved in the time allowed.
+    #[default]
+    Undecided,
+}
+
+/// Displays as in JSON: `still_life`.
+impl fmt::Display for Kind {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(
+            [
+                "empty",
+                "still_life",
+                "oscillator",
+                "spaceship",
+                "gun",
+                "dies",
+                "settles",
+                "undecided",
+            ][*self as usize],
+        )
+    }
+}
+
+/// An estimate of how the population grows with time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Growth {
+    /// Hardly at all.
+    Bounded,
+    /// About in proportion to time.
+    Linear,
+    /// About as the square of time.
+    Quadratic,
+}
+
+impl fmt::Display for Growth {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(["bounded", "linear", "quadratic"][*self as usize])
+    }
+}
+
+/// How many there are of one object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tally {
+    /// Its canonical apgcode.
+    pub apgcode: String,
+    /// Its name in Life, if it is a common one.
+    pub name: Option<&'static str>,
+    /// The number of copies.
+    pub count: BigUint,
+}
+
+/// The result of [`Universe::analyze`](crate::Universe::analyze). Each field is set where it applies.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// What the pattern is.
+    pub kind: Kind,
+    /// The least period of a still life, oscillator, spaceship or gun, or of a grid that settles.
+    pub period: Option<BigUint>,
+    /// How far a spaceship moves in each period, as (x, y).
+    pub displacement: Option<(BigInt, BigInt)>,
+    /// The canonical apgcode of a pattern that repeats.
+    pub apgcode: Option<String>,
+    /// Its name in Life, if it is a common one.
+    pub name: Option<&'static str>,
+    /// The first generation that is empty, or made only of objects that never meet again.
+    pub lifespan: Option<BigUint>,
+    /// Those objects, or those of a repeating pattern that has several, commonest first.
+    pub census: Vec<Tally>,
+    /// The ships that a gun sends out in each period.
+    pub emits: Vec<Tally>,
+    /// The last generation that an undecided analysis looked at.
+    pub checked_until: Option<BigUint>,
+    /// An estimate, for an undecided pattern, from the generations looked at.
+    pub growth: Option<Growth>,
+    /// Which parts of the analysis were left out, and why.
+    pub notes: Vec<String>,
+}
+
+impl Analysis {
+    /// A spaceship's speed in lowest terms: `c/4 diagonal`, `17c/45 orthogonal`, `(23,5)c/79`.
+    pub fn speed(&self) -> Option<String> {
+        let ((x, y), period) = self.displacement.as_ref().zip(self.period.as_ref())?;
+        let (long, short) = (x.magnitude().max(y.magnitude()), x.magnitude().min(y.magnitude()));
+        let common = long.gcd(short).gcd(period);
+        let (long, short, period) = (long / &common, short / &common, period / &common);
+        let unless_one = |prefix: &str, number: &BigUint| {
+            if number.is_one() { String::new() } else { format!("{prefix}{number}") }
+        };
+        let (cells, per) = (unless_one("", &long), unless_one("/", &period));
+        Some(match short {
+            _ if short.is_zero() => format!("{cells}c{per} orthogonal"),
+            _ if short == long => format!("{cells}c{per} diagonal"),
+            _ => format!("({long},{short})c{per}"),
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! `farlife analyze`
+
+use super::args::{Crop, Printing, Reading, Stepping, parse_duration};
+use super::batch::{Answer, Batch, Inputs, Share};
+use super::failure::{Failure, Outcome, Status};
+use super::input::label;
+use super::numbers::exact;
+use super::progress::ProgressLine;
+use super::report::Report;
+use clap::Args;
+use farlife::{Analysis, BigUint, Tally, parse_count};
+use serde_json::{Value, json};
+use std::{path::Path, time::Duration};
+
+/// Say what patterns are: period, speed, lifespan, census
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  farlife analyze lidka
+  farlife analyze ship.rle --period 270
+  farlife analyze soups/*.rle --json
+  farlife soup 256x256 --seed 7 | farlife analyze -")]
+pub struct Analyze {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// Only test this period; the status is 1 if the pattern does not repeat after it
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    period: Option<BigUint>,
+    /// The time for each pattern, after which it is undecided
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "60s")]
+    timeout: Duration,
+    #[command(flatten)]
+    crop: Crop,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    stepping: Stepping,
+    #[command(flatten)]
+    printing: Printing,
+}
+
+impl Analyze {
+    pub fn execute(self) -> Outcome {
+        let whole = Share {
+            reading: self.reading.clone(),
+            threads: self.stepping.threads.count(),
+            printing: self.printing,
+        };
+        Batch { patterns: &self.inputs.list()?, whole, is_output_taken: false }
+            .run(|pattern, share| self.analyze(pattern, share))
+    }
+
+    fn analyze(&self, pattern: &Path, share: &Share) -> Outcome<Answer> {
+        let line = ProgressLine::new(share.printing);
+        let mut universe = share.reading.open(pattern)?;
+        self.crop.apply(&mut universe)?;
+        universe.set_engine(self.stepping.engine);
+        universe.set_threads(share.threads);
+        let mut control = line.control(None, line.time_left(Some(self.timeout)));
+        let outcome = match &self.period {
+            Some(period) => universe.test_period(period.clone(), &mut control),
+            None => universe.analyze(&mut control).map(Some),
+        };
+        line.erase();
+        let analysis = outcome.map_err(|error| Failure::stop(error).about(&label(pattern)))?;
+        share.printing.show_statistics(&universe);
+
+        let mut report = Report::about(pattern, &universe);
+        if let Some(period) = &self.period {
+            report.key("claimed_period", period.to_string());
+            report.key("claim_holds", analysis.is_some());
+            let verb = if analysis.is_some() { "repeats" } else { "does not repeat" };
+            report.line("claim", format!("it {verb} after {} generations", exact(period)));
+        }
+        analysis.iter().for_each(|analysis| describe(&mut report, analysis));
+        report.time(line.elapsed());
+        Ok(Answer {
+            report,
+            shortfall: analysis
+                .is_none()
+                .then(|| Failure { status: Status::No, ..Failure::new("") }),
+        })
+    }
+}
+
+fn describe(report: &mut Report, analysis: &Analysis) {
+    report.key("kind", analysis.kind.to_string());
+    report.line("kind", analysis.kind.to_string().replace('_', " "));
+    analysis.period.iter().for_each(|period| report.number("period", period));
+    if let Some((x, y)) = &analysis.displacement {
+        report.key("displacement", json!({"x": x.to_string(), "y": y.to_string()}));
+        report.line("displacement", format!("x {}, y {}", exact(x), exact(y)));
+    }
+    for (key, text) in [
+        ("speed", analysis.speed().as_deref()),
+        ("apgcode", analysis.apgcode.as_deref()),
+        ("name", analysis.name),
+    ] {
+        text.into_iter().for_each(|text| report.text(key, text));
+    }
+    analysis.lifespan.iter().for_each(|lifespan| report.number("lifespan", lifespan));
+    tallies(report, "census", &analysis.census);
+    tallies(report, "emits", &analysis.emits);
+    analysis.checked_until.iter().for_each(|generation| report.number("checked_until", generation));
+    if let Some(growth) = analysis.growth {
+        report.key("growth", growth.to_string());
+        report.key("growth_is_estimate", true);
+        report.line("growth", format!("{growth} (an estimate)"));
+    }
+    if !analysis.notes.is_empty() {
+        report.key("notes", &analysis.notes[..]);
+        analysis.notes.iter().for_each(|note| report.line("note", note));
+    }
+}
+
+fn tallies(report: &mut Report, key: &str, tallies: &[Tally]) {
+    let Some(commonest) = tallies.first() else { return };
+    let entry = |tally: &Tally| {
+        let mut entry =
+            json!({"apgcode": tally.apgcode, "name": tally.name, "count": tally.count.to_string()});
+        if let (None, Value::Object(keys)) = (tally.name, &mut entry) {
+            keys.shift_remove("name");
+        }
+        entry
+    };
+    report.key(key, tallies.iter().map(entry).collect::<Vec<_>>());
+    let width = exact(&commonest.count).len();
+    for (at, tally) in tallies.iter().enumerate() {
+        let name = tally
+            .name
+            .map_or_else(|| tally.apgcode.clone(), |name| format!("{name} ({})", tally.apgcode));
+        report.line(
+            if at == 0 { key } else { "" },
+            format!("{:>width$} × {name}", exact(&tally.count)),
+        );
+    }
+}
