@@ -25,6 +25,7 @@ mod geometry;
 mod hash;
 mod kernel;
 mod leaf;
+mod render;
 mod rule;
 mod store;
 mod tree;

@@ -15,7 +15,7 @@ use crate::format::Notes;
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
 use crate::store::{Full, Store};
-use crate::tree::{Merge, Root, Tree, check_level};
+use crate::tree::{Density, Merge, Root, Tree, check_level};
 use num_bigint::{BigInt, BigUint};
 use std::{fmt, num::NonZero};
 
@@ -38,6 +38,7 @@ const MAX_THREADS: usize = 64;
 pub struct Universe {
     pub(crate) evolver: Evolver,
     pub(crate) state: State,
+    pub(crate) density: Density,
     lookout: Lookout,
     notes: Notes,
     warnings: Vec<String>,
@@ -65,6 +66,7 @@ impl Universe {
         Self {
             evolver,
             state,
+            density: Density::default(),
             lookout: Lookout::default(),
             notes: Notes::default(),
             warnings: Vec::new(),

@@ -1,0 +1,63 @@
+//! Pictures: the live share of each dot of a window, at any scale.
+
+mod canvas;
+
+use crate::error::{Error, Result};
+use crate::geometry::{MAX_LEVEL, Rect};
+use crate::universe::Universe;
+use canvas::Canvas;
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+const MAX_DOTS: usize = 256_000_000;
+
+impl Rect {
+    /// The dots that cover these cells, when a dot is a square of 2^`zoom` cells a side.
+    ///
+    /// At zoom 0 the dots are the cells. Otherwise they are the squares of Golly's quadtree: dot
+    /// (0, 0) has cell (0, 0) in its bottom-left corner. See [`Universe::draw`].
+    #[must_use]
+    pub fn to_dots(&self, zoom: u32) -> Self {
+        let row = |y: &BigInt| ((y - 1) >> zoom) + 1;
+        Self {
+            min_x: &self.min_x >> zoom,
+            min_y: row(&self.min_y),
+            max_x: &self.max_x >> zoom,
+            max_y: row(&self.max_y),
+        }
+    }
+}
+
+impl Universe {
+    /// The share of live cells in each of `dots`, row by row from the top, when a dot is a square
+    /// of 2^`zoom` cells a side. [`Rect::to_dots`] finds the dots of some cells.
+    ///
+    /// A share is 0 only if the dot has no live cell, however large the dot is. Shares are
+    /// remembered, so that after the first call the time follows the number of dots.
+    ///
+    /// Fails beyond 256 million dots, a zoom of 4,096, or the memory limit.
+    ///
+    /// ```
+    /// use farlife::{Rect, Rule, Universe};
+    ///
+    /// let mut universe = Universe::from_cells(Rule::default(), [(0, 0), (2, 0), (3, 0)])?;
+    /// let cells = Rect::new(0, 0, 4, 1).unwrap();
+    /// assert_eq!(universe.draw(&cells, 0)?, [1.0, 0.0, 1.0, 1.0]);
+    /// assert_eq!(universe.draw(&cells.to_dots(1), 1)?, [0.25, 0.5]);
+    /// assert!(universe.draw(&cells.to_dots(1000), 1000)?[0] > 0.0);
+    /// # Ok::<(), farlife::Error>(())
+    /// ```
+    pub fn draw(&mut self, dots: &Rect, zoom: u32) -> Result<Vec<f32>> {
+        if zoom > MAX_LEVEL {
+            return Err(Error::limit(format!("a dot is at most 2^{MAX_LEVEL} cells a side")));
+        }
+        let count = (dots.width() * dots.height()).to_usize().filter(|&count| count <= MAX_DOTS);
+        let count =
+            count.ok_or_else(|| Error::limit("the picture passes the limit of 256 megapixels"))?;
+        let store = &self.evolver.store;
+        if count * size_of::<f32>() > store.limit() {
+            return Err(Error::memory("the picture", store.limit()));
+        }
+        Ok(Canvas::new(store, &mut self.density, dots, zoom).paint(self.state.tree()))
+    }
+}
