@@ -1,0 +1,173 @@
+//! `farlife render`
+
+mod bitmap;
+mod film;
+pub mod frame;
+mod job;
+pub mod palette;
+mod svg;
+mod target;
+pub mod text;
+
+pub use job::memory_for_cells;
+
+use super::args::{Crop, Distance, Printing, Reading, Stepping, parse_dimensions, parse_duration};
+use super::failure::{Failure, Outcome, Status};
+use super::input::{PATTERN_HELP, label};
+use super::progress::ProgressLine;
+use super::report::Report;
+use super::{console, numbers};
+use clap::Args;
+use farlife::{BigUint, Universe, parse_count};
+use frame::{Frame, scale_text};
+use job::Job;
+use std::{path::PathBuf, time::Duration};
+use target::{Kind, Target};
+use text::Glyphs;
+
+const DEFAULT_FRAMES: u32 = 60;
+
+/// Draw a pattern at any generation: PNG, SVG, animated GIF, or text
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  farlife render acorn -g 5206                               text, fitted to the terminal
+  farlife render breeder.rle -g 1e12 -o breeder.png
+  farlife render max -g 1e6 --crop -40,-40,80,80 --size 800 -o middle.png
+  farlife render pulsar -o pulsar.svg
+  farlife render gosper-gun -g 120 --crop -2,-2,50,32 --frames 30 -o gun.gif
+  farlife render copperhead --frames 10 --follow -o ship.gif")]
+pub struct Render {
+    #[arg(help = PATTERN_HELP)]
+    pattern: PathBuf,
+    #[command(flatten)]
+    distance: Distance,
+    /// Save the picture: .png, .svg, .gif or .txt; - is standard output [default: print text]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The picture's format, whatever the file's name
+    #[arg(long, ignore_case = true)]
+    format: Option<Kind>,
+    #[command(flatten)]
+    crop: Crop,
+    /// The size in pixels; for text, the most characters [default: to suit the pattern]
+    #[arg(long, value_name = "WxH", value_parser = parse_dimensions)]
+    size: Option<(u32, u32)>,
+    /// The frames of a GIF [default: 60]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    frames: Option<u32>,
+    /// Generations between the frames of a GIF [default: 1]
+    #[arg(long, value_name = "N", value_parser = parse_step, allow_negative_numbers = true)]
+    step: Option<BigUint>,
+    /// The time that each frame of a GIF is shown
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "100ms")]
+    delay: Duration,
+    /// Move the view of a GIF along with a ship
+    #[arg(long)]
+    follow: bool,
+    /// The characters of text [default: blocks or braille on a terminal, else plain]
+    #[arg(long, value_name = "STYLE")]
+    cells: Option<Glyphs>,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    stepping: Stepping,
+    /// Stop after this long, such as 30s or 2h, and report how far it came
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    timeout: Option<Duration>,
+    #[command(flatten)]
+    printing: Printing,
+}
+
+pub fn parse_step(text: &str) -> Result<BigUint, String> {
+    match parse_count(text) {
+        Ok(step) if step == BigUint::ZERO => Err("a step is at least 1 generation".into()),
+        step => step.map_err(|error| error.to_string()),
+    }
+}
+
+impl Render {
+    pub fn execute(self) -> Outcome {
+        let target = Target::new(self.output.as_deref(), self.format)?;
+        if target.kind != Kind::Gif && (self.frames.is_some() || self.step.is_some() || self.follow)
+        {
+            return Err(Failure::new(
+                "--frames, --step and --follow are for a GIF; add -o FILE.gif, or use `farlife play`",
+            ));
+        }
+        let job = Job { args: &self, target, line: ProgressLine::new(self.printing) };
+        self.size.map(|size| job.drawing_memory(size)).transpose()?;
+
+        let name = label(&self.pattern);
+        let mut universe = self.reading.open(&self.pattern)?;
+        let goal = self.distance.target(&universe).map_err(|failure| failure.about(&name))?;
+        self.stepping.apply(&mut universe);
+        universe.set_memory_limit(memory_for_cells(self.reading.memory));
+
+        let mut held = Vec::new();
+        let drawn = (job.advance(&mut universe, &goal).map_err(|failure| failure.about(&name)))
+            .and_then(|()| job.draw(&mut universe, &mut held));
+        job.line.erase();
+        let drawn = match drawn {
+            Err(failure) if failure.status <= Status::BadInput => return Err(failure),
+            drawn => drawn,
+        };
+        self.printing.show_statistics(&universe);
+        match &drawn {
+            Ok(frame) if job.target.kind == Kind::Text && self.is_bare() => {
+                caption(frame, &universe);
+            }
+            _ => {
+                let report = self.report(&job, &universe, drawn.as_ref().ok(), &held);
+                report.print(self.printing.json, job.target.file.is_none() && !job.holds_text())?;
+            }
+        }
+        drawn.map(|_| Status::Done)
+    }
+
+    fn frames(&self) -> u32 {
+        self.frames.unwrap_or(DEFAULT_FRAMES)
+    }
+
+    /// Whether the picture itself is all that was asked for.
+    fn is_bare(&self) -> bool {
+        self.output.is_none() && !self.printing.json
+    }
+
+    fn report(&self, job: &Job, universe: &Universe, frame: Option<&Frame>, held: &[u8]) -> Report {
+        let mut report = Report::about(&self.pattern, universe);
+        report.state(universe);
+        report.key("complete", frame.is_some());
+        if let Some(&Frame { size: (width, height), zoom, dot_pixels, .. }) = frame {
+            self.output.iter().for_each(|path| report.text("output", path.display()));
+            report.key("width", width);
+            report.key("height", height);
+            report.key("cells_per_pixel", (BigUint::from(1u8) << zoom).to_string());
+            report.key("pixels_per_cell", dot_pixels);
+            let scale = if zoom == 0 { format!("{dot_pixels}:1") } else { scale_text(zoom) };
+            report.line("picture", format!("{width} × {height} at {scale}"));
+            if job.target.kind == Kind::Gif {
+                report.number("frames", self.frames());
+            }
+            if job.holds_text() {
+                report.key("text", String::from_utf8_lossy(held));
+            }
+        } else {
+            report.line("complete", "no: the picture was not made");
+        }
+        report.time(job.line.elapsed());
+        report
+    }
+}
+
+/// Text has no shades to show that it is zoomed out, so a line says so.
+fn caption(frame: &Frame, universe: &Universe) {
+    if frame.zoom > 0 || text::is_on_screen() {
+        console::aside(&format!(
+            "generation {}  population {}  scale {}\n",
+            numbers::brief(universe.generation()),
+            numbers::brief(universe.population()),
+            scale_text(frame.zoom)
+        ));
+    }
+}

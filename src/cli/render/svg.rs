@@ -1,0 +1,67 @@
+//! SVG: one path, with a rectangle for each run of live cells.
+
+use super::bitmap::MIN_GRID_PIXELS;
+use super::frame::Frame;
+use super::palette::{self, DEAD, GRID, LIVE, OUTSIDE};
+use crate::cli::failure::{Failure, Outcome};
+use farlife::Universe;
+use std::io::Write;
+
+/// Viewers choke on more.
+const MAX_CELLS: u32 = 1_000_000;
+
+/// Fails if the pattern is too large for a shape to each cell.
+pub fn check(frame: &Frame, universe: &Universe) -> Outcome<()> {
+    if frame.zoom > 0 || universe.population() > MAX_CELLS.into() {
+        return Err(Failure::new(
+            "SVG is for small patterns, with a pixel or more to a cell and at most a million live \
+             cells; draw a PNG, or a part with --crop",
+        ));
+    }
+    Ok(())
+}
+
+fn paint(number: u8) -> String {
+    let [red, green, blue] = palette::colour(number);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+pub fn write(out: &mut dyn Write, frame: &Frame, universe: &mut Universe) -> Outcome<()> {
+    let Frame { size: (width, height), cut: (left, top), dot_pixels: cell, .. } = *frame;
+    let [dead, grid, live, outside] = [DEAD, GRID, LIVE, OUTSIDE].map(paint);
+    let (columns, rows) = frame.inside();
+    let board = format!(
+        r#"x="{}" y="{}" width="{}" height="{}""#,
+        columns.start * cell,
+        rows.start * cell,
+        columns.len() as u32 * cell,
+        rows.len() as u32 * cell
+    );
+    write!(
+        out,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{left} {top} {width} {height}" shape-rendering="crispEdges">
+<rect x="{left}" y="{top}" width="{width}" height="{height}" fill="{outside}"/>
+<rect {board} fill="{dead}"/>
+<path fill="{live}" transform="scale({cell})" d=""#
+    )?;
+    frame.each_row(universe, |y, shares| {
+        let mut x = 0;
+        for run in shares.chunk_by(|a, b| a == b) {
+            if run[0] > 0.0 {
+                write!(out, "M{x} {y}h{0}v1h-{0}z", run.len())?;
+            }
+            x += run.len();
+        }
+        Ok(())
+    })?;
+    writeln!(out, r#""/>"#)?;
+    if cell >= MIN_GRID_PIXELS {
+        let last = cell - 1;
+        writeln!(
+            out,
+            r#"<pattern id="grid" width="{cell}" height="{cell}" patternUnits="userSpaceOnUse"><path fill="{grid}" d="M{last} 0h1V{cell}H0v-1H{last}z"/></pattern>
+<rect {board} fill="url(#grid)"/>"#
+        )?;
+    }
+    Ok(writeln!(out, "</svg>")?)
+}
