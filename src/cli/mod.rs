@@ -14,7 +14,9 @@ mod info;
 mod input;
 mod numbers;
 mod patterns;
+mod play;
 mod progress;
+mod render;
 mod report;
 mod run;
 mod saving;
@@ -54,6 +56,8 @@ enum Command {
     Analyze(analyze::Analyze),
     Series(series::Series),
     Diff(diff::Diff),
+    Render(render::Render),
+    Play(play::Play),
     Bench(bench::Bench),
     Soup(soup::Soup),
     Patterns(patterns::Patterns),
@@ -68,6 +72,8 @@ pub fn main() -> ExitCode {
         Command::Analyze(command) => command.execute(),
         Command::Series(command) => command.execute(),
         Command::Diff(command) => command.execute(),
+        Command::Render(command) => command.execute(),
+        Command::Play(command) => command.execute(),
         Command::Bench(command) => command.execute(),
         Command::Soup(command) => command.execute(),
         Command::Patterns(command) => command.execute(),

@@ -1,0 +1,82 @@
+//! `farlife play`
+
+mod camera;
+mod events;
+mod keys;
+mod plain;
+mod player;
+mod scene;
+mod screen;
+mod status;
+mod timeline;
+
+use super::args::{Crop, Distance, Reading, Stepping, parse_duration};
+use super::failure::Outcome;
+use super::input::{PATTERN_HELP, label};
+use super::render::text::{self, Glyphs};
+use super::render::{memory_for_cells, parse_step};
+use clap::Args;
+use farlife::BigUint;
+use std::{num::NonZero, path::PathBuf, time::Duration};
+
+/// Animate a pattern in the terminal; ? lists the keys
+#[derive(Args)]
+#[command(
+    mut_arg("crop", |crop| crop.help("Look at this rectangle [default: the pattern or its board]")),
+    after_help = "\
+Examples:
+  farlife play gosper-gun
+  farlife play board.life --wrap --delay 50ms
+  farlife play acorn -g 1000 --step 8
+  farlife soup 64x64 --seed 7 | farlife play -
+  farlife play glider --frames 5 --delay 0 > frames.txt     plain frames of . and O"
+)]
+pub struct Play {
+    #[arg(help = PATTERN_HELP)]
+    pattern: PathBuf,
+    #[command(flatten)]
+    distance: Distance,
+    /// Generations from one frame to the next
+    #[arg(long, value_name = "N", value_parser = parse_step, default_value = "1", allow_negative_numbers = true)]
+    step: BigUint,
+    /// The pause between frames, such as 50ms or 1s
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "100ms")]
+    delay: Duration,
+    /// End after this many frames
+    #[arg(long, value_name = "N")]
+    frames: Option<NonZero<u64>>,
+    /// Start paused
+    #[arg(long)]
+    paused: bool,
+    /// Keep the pattern in the middle of the screen
+    #[arg(long)]
+    follow: bool,
+    #[command(flatten)]
+    crop: Crop,
+    /// The characters for cells [default: blocks or braille on a terminal, else plain]
+    #[arg(long, value_name = "STYLE")]
+    cells: Option<Glyphs>,
+    /// The most characters in a frame that does not go to a terminal
+    #[arg(long, value_name = "WxH", value_parser = plain::parse_size)]
+    size: Option<(u32, u32)>,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    stepping: Stepping,
+}
+
+impl Play {
+    pub fn execute(self) -> Outcome {
+        let name = label(&self.pattern);
+        let mut universe = self.reading.open(&self.pattern)?;
+        let start = self.distance.target(&universe).map_err(|failure| failure.about(&name))?;
+        self.stepping.apply(&mut universe);
+        universe.set_memory_limit(memory_for_cells(self.reading.memory));
+        if text::is_on_screen() {
+            player::play(&self, universe, start)
+        } else {
+            plain::print(&self, universe, start)
+        }
+        .map_err(|failure| failure.about(&name))
+    }
+}

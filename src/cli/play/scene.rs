@@ -1,0 +1,69 @@
+//! The picture on the screen, as lines of text.
+
+use super::camera::Camera;
+use crate::cli::failure::Outcome;
+use crate::cli::render::palette::brightness;
+use farlife::{BigInt, Rect, Universe};
+
+/// Blue to orange among the 256 colours, all of which show on both dark and light backgrounds.
+const SHADES: [u8; 8] = [62, 33, 38, 37, 71, 142, 178, 208];
+const EDGE_COLOUR: u8 = 244;
+
+/// The columns and rows of characters just outside a board.
+struct Border {
+    columns: [i64; 2],
+    rows: [i64; 2],
+}
+
+impl Border {
+    fn new(board: &Rect, camera: &Camera) -> Self {
+        let (board, screen) = (board.to_dots(camera.zoom), camera.dots());
+        let (across, down) = camera.glyphs.dots_in((1, 1));
+        let character = |dot: &BigInt, first: &BigInt, dots: u32| {
+            let near = (dot - first).clamp(i32::MIN.into(), i32::MAX.into());
+            i64::try_from(near).expect("it was clamped").div_euclid(dots.into())
+        };
+        let column = |x| character(x, screen.min_x(), across);
+        let row = |y| character(y, screen.min_y(), down);
+        Self {
+            columns: [column(board.min_x()) - 1, column(board.max_x()) + 1],
+            rows: [row(board.min_y()) - 1, row(board.max_y()) + 1],
+        }
+    }
+
+    fn at(&self, column: i64, row: i64) -> Option<char> {
+        let part = |at: i64, [first, last]: [i64; 2]| {
+            (first..=last).contains(&at).then(|| usize::from(at > first) + usize::from(at == last))
+        };
+        let pieces = [['┌', '─', '┐'], ['│', ' ', '│'], ['└', '─', '┘']];
+        Some(pieces[part(row, self.rows)?][part(column, self.columns)?]).filter(|&c| c != ' ')
+    }
+}
+
+/// One line for each row of the camera's characters, each of its full width.
+pub fn lines(universe: &mut Universe, camera: &Camera) -> Outcome<Vec<String>> {
+    let has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let shares = universe.draw(&camera.dots(), camera.zoom)?;
+    let border = universe.rule().grid_area().map(|board| Border::new(&board, camera));
+    let (width, rows_in_line) = camera.glyphs.dots_in((camera.characters.0, 1));
+    let shade = |share: f32| {
+        let along = brightness(share, camera.zoom) * (SHADES.len() - 1) as f32;
+        (camera.zoom > 0).then(|| SHADES[along.round() as usize])
+    };
+    let line = |(row, shares): (i64, &[f32])| {
+        let (mut text, mut pen) = (String::new(), None);
+        for (column, (glyph, share)) in (0..).zip(camera.glyphs.line(shares, width as usize)) {
+            let (glyph, colour) = match border.as_ref().and_then(|border| border.at(column, row)) {
+                Some(edge) => (edge, Some(EDGE_COLOUR)),
+                None => (glyph, shade(share)),
+            };
+            if has_colour && glyph != ' ' && colour != pen {
+                pen = colour;
+                text += &pen.map_or("\x1b[39m".into(), |colour| format!("\x1b[38;5;{colour}m"));
+            }
+            text.push(glyph);
+        }
+        if pen.is_some() { text + "\x1b[39m" } else { text }
+    };
+    Ok((0..).zip(shares.chunks((width * rows_in_line) as usize)).map(line).collect())
+}

@@ -1,0 +1,95 @@
+//! The words on the screen: the status line, and the list of keys.
+
+use super::timeline::Timeline;
+use crate::cli::console::harmless;
+use crate::cli::numbers::brief;
+use crate::cli::render::frame::scale_text;
+use farlife::BigUint;
+
+const GAP: &str = "  ";
+
+const KEYS: [(&str, &str); 14] = [
+    ("space", "pause, or play"),
+    ("n b", "one step, step back"),
+    ("] [", "double, halve the step"),
+    ("arrows hjkl", "pan"),
+    ("+ -", "zoom in, out"),
+    ("> <", "the same by 1,024"),
+    ("z", "zoom to a given scale"),
+    ("f", "fit the pattern"),
+    ("F", "follow the pattern"),
+    ("m", "half blocks or Braille"),
+    ("g", "go to a generation"),
+    ("esc", "give up a slow step"),
+    ("s", "save"),
+    ("q", "quit"),
+];
+
+/// The rows that the status takes. It depends on the size alone, so that the picture stays put.
+pub fn height((columns, rows): (u32, u32)) -> u32 {
+    let wanted = match columns {
+        120.. => 1,
+        60.. => 2,
+        _ => 3,
+    };
+    wanted.min(rows / 2)
+}
+
+pub fn facts(timeline: &Timeline, step: &BigUint, zoom: u32) -> Vec<String> {
+    let size = timeline.bounds.as_ref().map_or("none".into(), |bounds| {
+        format!("{}×{}", brief(bounds.width()), brief(bounds.height()))
+    });
+    let is_large_power = step.count_ones() == 1 && step.bits() > 11;
+    let step = if is_large_power { format!("2^{}", step.bits() - 1) } else { brief(step) };
+    vec![
+        format!("generation {}", brief(timeline.generation())),
+        format!("population {}", brief(&timeline.population)),
+        format!("box {size}"),
+        format!("step {step}"),
+        format!("scale {}", scale_text(zoom)),
+    ]
+}
+
+/// The status: `facts` flowed into its rows, with shorter names if they need it.
+pub fn lines(facts: &[String], size: (u32, u32)) -> Vec<String> {
+    let rows = height(size) as usize;
+    let mut lines = flow(facts.iter().cloned(), size.0);
+    if lines.len() > rows {
+        let shorten =
+            |fact: &String| fact.replace("generation", "gen").replace("population", "pop");
+        lines = flow(facts.iter().map(shorten), size.0);
+    }
+    lines.resize(rows, String::new());
+    lines.iter().map(|line| bar(line, size.0)).collect()
+}
+
+/// The list of keys, in as many columns as fit.
+pub fn help(columns: u32) -> Vec<String> {
+    let entries = KEYS.iter().map(|(keys, action)| format!("{keys:>11}  {action:23}"));
+    flow(entries, columns).iter().map(|line| bar(line, columns)).collect()
+}
+
+fn flow(parts: impl Iterator<Item = String>, columns: u32) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for part in parts {
+        let fits = |line: &&mut String| {
+            line.chars().count() + GAP.len() + part.chars().count() <= columns as usize
+        };
+        match lines.last_mut().filter(fits) {
+            Some(line) => *line += &format!("{GAP}{part}"),
+            None => lines.push(part),
+        }
+    }
+    lines
+}
+
+/// A message in as many rows as it needs.
+pub fn notice(text: &str, columns: u32) -> Vec<String> {
+    let characters: Vec<char> = text.chars().collect();
+    characters.chunks(columns as usize).map(|row| bar(&String::from_iter(row), columns)).collect()
+}
+
+/// A whole row in reverse video.
+fn bar(text: &str, columns: u32) -> String {
+    format!("\x1b[7m{:1$.1$}\x1b[27m", harmless(text), columns as usize)
+}
