@@ -96,7 +96,11 @@ impl Player<'_> {
             Char('m') => self.camera.switch_glyphs(),
             Char('z') => self.ask(Question::Zoom),
             Char('g') => self.ask(Question::Generation),
-            Char('s') => self.ask(Question::File),
+            Char('s') => {
+                // What is saved must be what is on show now.
+                self.drop_next_frame();
+                self.ask(Question::File);
+            }
             _ => {}
         }
         None
@@ -127,7 +131,6 @@ impl Player<'_> {
     }
 
     fn ask(&mut self, question: Question) {
-        self.drop_next_frame();
         self.prompt = Some(Prompt { question, answer: String::new() });
     }
 

@@ -36,6 +36,9 @@ pub struct Player<'a> {
     /// When the last frame was reached.
     arrived: Instant,
     frames: u64,
+    /// The time spent on the step in hand, and what was last said of it.
+    effort: Duration,
+    progress: Vec<String>,
 }
 
 pub fn play(args: &Play, universe: Universe, start: BigUint) -> Outcome {
@@ -75,6 +78,8 @@ impl<'a> Player<'a> {
             is_jumping: false,
             arrived: Instant::now(),
             frames: 0,
+            effort: Duration::ZERO,
+            progress: Vec::new(),
         };
         player.fit();
         player
@@ -89,8 +94,13 @@ impl<'a> Player<'a> {
                     return Ok(status);
                 }
             }
+            if self.timeline.goal().is_none() {
+                (self.effort, self.progress) = Default::default();
+            }
             if self.wait().is_zero() && self.timeline.goal().is_none() {
                 if self.args.frames.is_some_and(|frames| self.frames >= frames.get()) {
+                    let last = self.compose(screen)?;
+                    screen.show(last)?;
                     return Ok(Status::Done);
                 }
                 self.timeline.aim(self.timeline.generation() + &self.step);
@@ -135,20 +145,24 @@ impl<'a> Player<'a> {
     /// Steps until the goal or an event. A slow step shows its progress over the top of `lines`.
     fn work(&mut self, screen: &mut Screen, lines: &[String], stop: &Cancel) -> Outcome<()> {
         let goal = self.timeline.goal().map(numbers::brief).unwrap_or_default();
-        let columns = self.camera.characters.0;
+        let (started, columns) = (Instant::now(), self.camera.characters.0);
         let show_progress = |progress: &Progress| {
-            if progress.elapsed >= SLOW {
-                let (now, time) =
-                    (numbers::brief(&progress.generation), progress.elapsed.as_secs());
-                let text = format!("working for {time} s: at {now} of {goal}; esc gives up");
+            let (now, time) =
+                (numbers::brief(&progress.generation), self.effort + progress.elapsed);
+            if time >= SLOW && !self.shows_help {
+                let text =
+                    format!("working for {} s: at {now} of {goal}; esc gives up", time.as_secs());
+                self.progress = status::notice(&text, columns);
                 let mut lines = lines.to_vec();
-                overlay(lines.iter_mut(), status::notice(&text, columns));
+                overlay(lines.iter_mut(), self.progress.clone());
                 // The next frame reports a terminal that has failed.
                 let _ = screen.show(lines);
             }
         };
-        let mut control = Control::new().cancelled_by(stop).on_progress(show_progress);
-        if self.timeline.work(&mut control).map_err(Failure::stop)? {
+        let outcome =
+            self.timeline.work(&mut Control::new().cancelled_by(stop).on_progress(show_progress));
+        self.effort += started.elapsed();
+        if outcome.map_err(Failure::stop)? {
             self.arrive();
         }
         Ok(())
@@ -184,6 +198,7 @@ impl<'a> Player<'a> {
         let size = screen_size();
         if self.camera.characters != picture_size(size) {
             self.camera.characters = picture_size(size);
+            self.progress.clear();
             screen.forget();
             if self.camera.tracking == Tracking::Fit {
                 self.fit();
@@ -194,6 +209,7 @@ impl<'a> Player<'a> {
             self.camera.track(&cells);
         }
         let mut lines = scene::lines(&mut self.timeline.universe, &self.camera)?;
+        overlay(lines.iter_mut(), self.progress.clone());
         if self.shows_help {
             overlay(lines.iter_mut(), status::help(size.0));
         }

@@ -6,7 +6,7 @@ use crate::cli::render::palette::brightness;
 use farlife::{BigInt, Rect, Universe};
 
 /// Blue to orange among the 256 colours, all of which show on both dark and light backgrounds.
-const SHADES: [u8; 8] = [62, 33, 38, 37, 71, 142, 178, 208];
+const SHADES: [u8; 8] = [63, 99, 135, 170, 169, 204, 209, 214];
 const EDGE_COLOUR: u8 = 244;
 
 /// The columns and rows of characters just outside a board.

@@ -83,3 +83,31 @@ pub fn give_back() {
         let _ = terminal::disable_raw_mode();
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    /// Runs itself again under a pseudo-terminal, and panics there.
+    #[test]
+    fn a_panic_is_reported_on_the_restored_terminal() {
+        const IS_CHILD: &str = "FARLIFE_TEST_PANIC";
+        if std::env::var_os(IS_CHILD).is_some() {
+            let _screen = Screen::open().unwrap();
+            panic!("the reason");
+        }
+        let pty = native_pty_system().openpty(PtySize::default()).unwrap();
+        let modes = pty.master.get_termios();
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["a_panic_is_reported_on_the_restored_terminal", "--nocapture"]);
+        command.env(IS_CHILD, "1");
+        let mut child = pty.slave.spawn_command(command).unwrap();
+        drop(pty.slave);
+        let output = io::read_to_string(pty.master.try_clone_reader().unwrap()).unwrap();
+        assert!(!child.wait().unwrap().success());
+        let (_, after_leaving) = output.split_once("\x1b[?1049l").unwrap();
+        assert!(after_leaving.contains("the reason"), "{output}");
+        assert_eq!(pty.master.get_termios(), modes);
+    }
+}

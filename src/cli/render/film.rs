@@ -3,7 +3,7 @@
 use super::bitmap::Gif;
 use super::frame::{Frame, Subject, centre, moved};
 use super::job::Job;
-use crate::cli::failure::Outcome;
+use crate::cli::failure::{Failure, Outcome};
 use farlife::{BigInt, BigUint, Rect, Universe};
 
 pub struct Film {
@@ -75,7 +75,7 @@ impl Film {
             let shift = self.shift(frame);
             let crop: Option<Rect> = job.args.crop.crop.as_ref().map(|crop| moved(crop, &shift));
             let whole = universe.snapshot();
-            crop.iter().try_for_each(|crop| universe.crop(crop))?;
+            crop.iter().try_for_each(|crop| universe.crop(crop)).map_err(Failure::stop)?;
             gif.add(&first.moved(&shift), universe)?;
             if crop.is_some() && frame + 1 < self.frames {
                 universe.restore(&whole)?;

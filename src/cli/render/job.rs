@@ -98,6 +98,7 @@ impl Job<'_> {
         let subject = Subject::choose(crop, universe, universe.bounding_box());
         if self.target.kind == Kind::Text {
             let (glyphs, frame) = self.lay_out_text(&subject);
+            let frame = self.reserve(frame, universe)?;
             if self.holds_text() {
                 glyphs.write(held, &frame, universe)?;
             } else {

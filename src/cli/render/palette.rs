@@ -13,14 +13,14 @@ const PLAIN: [[u8; 3]; FIRST_SHADE as usize] =
 
 /// From the sparsest to the densest. Even the first stands out from the background.
 const RAMP: [[u8; 3]; 5] =
-    [[72, 84, 208], [32, 148, 226], [56, 208, 176], [250, 204, 84], [255, 246, 220]];
+    [[76, 96, 232], [150, 84, 232], [236, 84, 160], [255, 168, 72], [255, 246, 208]];
 
 /// From 0 for the sparsest dot to 1 for one half alive.
 ///
 /// The scale is logarithmic, because a stream of gliders and a soup differ a thousandfold, and
 /// fixed, so that a shade means the same in every frame.
 pub fn brightness(share: f32, zoom: u32) -> f32 {
-    let octaves = (2 * zoom + 3).min(13) as f32;
+    let octaves = (2 * zoom + 1).min(11) as f32;
     (1.0 + (share.log2() + 1.0) / octaves).clamp(0.0, 1.0)
 }
 
