@@ -38,6 +38,8 @@ Examples:
   farlife run acorn -g 1e9                        population and box after a billion generations
   farlife run big.mc.gz -g 2^40 -o later.mc.gz    save the result
   farlife analyze lidka                           lifespan and census
+  farlife play gosper-gun                         watch it in the terminal
+  farlife render acorn -g 5206 -o acorn.png       draw it
   farlife bench gosper-gun -g 1e6                 every engine beside naive stepping
   farlife soup 256x256 --seed 7 | farlife analyze -
 
