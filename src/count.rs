@@ -100,7 +100,9 @@ fn digits(text: &str) -> Result<BigUint, Fault> {
         .iter()
         .all(|group| !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_digit()));
     // `1,5` is a fraction in much of the world, so commas must stand at the thousands.
-    let in_thousands = groups[0].len() <= 3 && groups[1..].iter().all(|group| group.len() == 3);
+    let in_thousands = groups[0].len() <= 3
+        && !text.starts_with('0')
+        && groups[1..].iter().all(|group| group.len() == 3);
     if !all_digits || (separator == ',' && !in_thousands) {
         return Err(Fault::Malformed);
     }
@@ -137,8 +139,8 @@ mod tests {
     #[test]
     fn anything_else_is_refused() {
         for text in [
-            "", "-1", "1-2", "1.5", "1.000", "1,5", "1.25e1", "1e-3", "1e", "2^3^4", "0x10",
-            "1 000", "１",
+            "", "-1", "1-2", "1.5", "1.000", "1,5", "0,001", "1.25e1", "1e-3", "1e", "2^3^4",
+            "0x10", "1 000", "１",
         ] {
             assert_eq!(parse_count(text).unwrap_err().kind(), ErrorKind::Invalid, "{text}");
         }

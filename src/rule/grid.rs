@@ -76,6 +76,7 @@ impl Grid {
         let (letter, sides) = text.split_at_checked(1).ok_or("it starts with P, T, K, C or S")?;
         let (across, down) = match sides.split_once(',') {
             Some(_) if letter == "S" => return Err("a sphere has one size"),
+            Some(("", down)) => (Side::parse("0")?, Side::parse(down)?),
             Some((across, down)) => (Side::parse(across)?, Side::parse(down)?),
             None => {
                 Side::parse(sides).map(|side| (side, Side { starred: false, shift: 0, ..side }))?

@@ -5,10 +5,12 @@ use super::table::{Table, cell::*};
 use crate::error::{Error, Result, quoted};
 use base64::{Engine, alphabet, engine};
 
-const NAMES: [(&str, &str); 17] = [
+const NAMES: [(&str, &str); 19] = [
     ("life", "B3/S23"),
     ("conway", "B3/S23"),
     ("conwayslife", "B3/S23"),
+    ("gameoflife", "B3/S23"),
+    ("conwaysgameoflife", "B3/S23"),
     ("highlife", "B36/S23"),
     ("seeds", "B2/S"),
     ("dayandnight", "B3678/S34678"),
@@ -27,26 +29,32 @@ const NAMES: [(&str, &str); 17] = [
 
 /// The canonical name and the table of a rule written without blanks.
 pub(super) fn parse(text: &str) -> Result<(String, Table)> {
-    let lower = text.to_ascii_lowercase().replace('\'', "");
-    if let Some((_, spelling)) = NAMES.iter().find(|(name, _)| *name == lower) {
+    let lower = text.to_ascii_lowercase();
+    let bare = lower.replace(['\'', '’', '-', '_'], "");
+    if let Some((_, spelling)) = NAMES.iter().find(|(name, _)| *name == bare) {
         return parse(spelling);
-    }
-    if let Some(family) = many_state_family(&lower) {
-        return Err(Error::unsupported(format!(
-            "the rule {} is {family}; only two-state rules on the nearest neighbours are supported",
-            quoted(text)
-        )));
     }
     let parsed = match lower.as_bytes() {
         [b'm', b'a', b'p', ..] => map(&text[3..]),
         [b'w', b'0'..=b'9', ..] => wolfram(&lower[1..]),
         _ => birth_and_survival(&lower),
     };
-    parsed.map_err(|cause| {
-        Error::invalid(format!(
-            "cannot read the rule {}: {cause} (a rule looks like B3/S23)",
-            quoted(text)
-        ))
+    // A Generations rule of two states is an ordinary one.
+    let two_states = || {
+        let lists = ["/2", "/c2", "/g2"].iter().find_map(|count| lower.strip_suffix(count))?;
+        birth_and_survival(lists).ok()
+    };
+    parsed.or_else(|cause| two_states().ok_or(cause)).map_err(|cause| {
+        match many_state_family(&lower) {
+            Some(family) => Error::unsupported(format!(
+                "the rule {} is {family}; only two-state rules on the nearest neighbours are supported",
+                quoted(text)
+            )),
+            None => Error::invalid(format!(
+                "cannot read the rule {}: {cause} (a rule looks like B3/S23)",
+                quoted(text)
+            )),
+        }
     })
 }
 
