@@ -14,7 +14,7 @@ fn check_round_trip(original: &Universe, format: Format) {
         Err(error) => return assert_eq!(error.kind(), ErrorKind::Limit, "{error}"),
     };
     let copy = Universe::parse(str::from_utf8(&text).unwrap()).unwrap();
-    assert_eq!(copy.warnings(), [""; 0], "{format:?}");
+    assert!(copy.warnings().iter().all(|warning| warning.starts_with("a comment names")));
     assert_eq!(copy.population(), original.population(), "{format:?}");
     let lost = |what| warnings.iter().any(|warning| warning.contains(what));
     assert!(lost("the position") || copy.bounding_box() == original.bounding_box(), "{format:?}");

@@ -1,6 +1,7 @@
 //! Pattern files: any is read by its content, and four kinds are written.
 
 mod apgcode;
+mod gzip;
 mod life1;
 mod macrocell;
 mod mcell;

@@ -1,7 +1,9 @@
 //! A pattern's name, author and comments.
 
-use super::source::{decode, trim};
+use super::reader::MAX_RULE_BYTES;
+use super::source::{decode, strip_prefix_ignoring_case, trim};
 use crate::error::printable;
+use crate::rule::Rule;
 use std::io::{self, Write};
 
 /// Comments beyond this many bytes are dropped, with a warning.
@@ -41,6 +43,7 @@ impl Notes {
     /// Keeps what follows the `#` of a line in RLE or macrocell.
     pub(super) fn hash_line(&mut self, line: &[u8]) {
         match line {
+            _ if line.len() > MAX_BYTES => self.comment(line),
             [b'N', b' ', name @ ..] if self.name.is_none() => self.name = Some(one_line(name)),
             [b'O', b' ', author @ ..] if self.author.is_none() => {
                 self.author = Some(one_line(author))
@@ -57,10 +60,20 @@ impl Notes {
     /// Keeps a comment that may start with `Name:` or `Author:`.
     pub(super) fn labelled_line(&mut self, line: &[u8]) {
         match (trim(line).strip_prefix(b"Name:"), trim(line).strip_prefix(b"Author:")) {
+            _ if line.len() > MAX_BYTES => self.comment(line),
             (Some(name), _) if self.name.is_none() => self.name = Some(one_line(name)),
             (_, Some(author)) if self.author.is_none() => self.author = Some(one_line(author)),
             _ => self.comment(line),
         }
+    }
+
+    /// The rule in the first comment that reads like `Rule: B36/S23` or `R 23/36`.
+    pub(super) fn mentioned_rule(&self) -> Option<Rule> {
+        self.comments.iter().filter(|text| text.len() < MAX_RULE_BYTES).find_map(|text| {
+            let after = |label| strip_prefix_ignoring_case(trim(text.as_bytes()), label);
+            let rule = decode(after("rule").or(after("r "))?);
+            rule.trim_start_matches([' ', ':', '=']).parse().ok()
+        })
     }
 
     pub(super) fn write(
@@ -74,8 +87,12 @@ impl Notes {
             .map(|text| (name, text))
             .chain(self.author.iter().map(|text| (author, text)));
         for (prefix, text) in labelled.chain(self.comments.iter().map(|text| (comment, text))) {
-            let chars: Vec<char> = printable(text).chars().collect();
-            let mut pieces = chars.chunks(MAX_LINE_CHARS).map(String::from_iter);
+            let text = printable(text);
+            let mut chars = text.chars();
+            let mut pieces = std::iter::from_fn(|| {
+                Some(String::from_iter(chars.by_ref().take(MAX_LINE_CHARS)))
+                    .filter(|piece| !piece.is_empty())
+            });
             writeln!(
                 out,
                 "{}",

@@ -13,6 +13,8 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use std::io::Read;
 
+pub(super) const MAX_RULE_BYTES: usize = 1000;
+
 pub(super) struct Reader<'a> {
     pub store: &'a mut Store,
     /// Whether the caller has a rule of its own, so that the file's need not be one that we know.
@@ -23,6 +25,7 @@ pub(super) struct Reader<'a> {
     pub notes: Notes,
     /// The board that the file draws, dead cells included.
     pub frame: Option<Rect>,
+    has_rule: bool,
     warnings: Vec<String>,
 }
 
@@ -38,12 +41,33 @@ impl Reader<'_> {
     pub fn meets_second_pattern(&mut self, number: u64, line: &[u8]) -> bool {
         let is_second = signature(line).is_some();
         if is_second {
-            self.warn(format!("a second pattern starts on line {number}; only the first was read"));
+            self.warn_of_second_pattern(number);
         }
         is_second
     }
 
+    pub fn warn_of_second_pattern(&mut self, number: u64) {
+        self.warn(format!("a second pattern starts on line {number}; only the first was read"));
+    }
+
+    /// Warns if the only rule that the file names is in a comment, where it has no effect.
+    fn check_comments_for_rule(&mut self) {
+        if self.has_rule || self.rule_is_replaced {
+            return;
+        }
+        if let Some(rule) = self.notes.mentioned_rule().filter(|rule| *rule != self.rule) {
+            self.warn(format!(
+                "a comment names the rule {rule}, but comments set no rule, so this runs as {}",
+                self.rule
+            ));
+        }
+    }
+
     pub fn set_rule(&mut self, text: &[u8]) -> Result<()> {
+        self.has_rule = true;
+        if text.len() > MAX_RULE_BYTES {
+            return Err(Error::invalid(format!("{} is too long to be a rule", quoted(text))));
+        }
         match Rule::parse_with_states(&decode(text)) {
             Ok(rule) => (self.rule, self.states) = rule,
             Err(_) if self.rule_is_replaced => {}
@@ -147,6 +171,7 @@ pub(crate) fn read(
         generation: BigUint::ZERO,
         notes: Notes::default(),
         frame: None,
+        has_rule: false,
         warnings: Vec::new(),
     };
     let (format, tree) = match sniff(&mut source, &mut reader)? {
@@ -163,6 +188,7 @@ pub(crate) fn read(
     if reader.states != States::Two {
         reader.warn(format!("the cells with odd states were read as live cells of {}; marks and trails were left out", reader.rule));
     }
+    reader.check_comments_for_rule();
     if reader.notes.overflowed() {
         reader.warn("only the first 8 MiB of comments were kept");
     }

@@ -9,6 +9,9 @@ use crate::error::{Error, Result, quoted};
 /// How much text, comments apart, is searched for a signature or a header.
 const WINDOW: usize = 1 << 20;
 
+/// The most lines, comments included, that a format is inferred from.
+const MAX_LINES: usize = 1 << 18;
+
 pub(super) enum Kind {
     Rle { has_header: bool },
     Macrocell,
@@ -91,7 +94,14 @@ pub(super) fn sniff(source: &mut Source, reader: &mut Reader) -> Result<Kind> {
         searched += if is_comment { 0 } else { line.len() + 1 };
     }
     let first_line = source.line_number();
-    let lines: Vec<&[u8]> = source.peek(0)?.split(|&byte| byte == b'\n').collect();
+    let held = source.peek(0)?;
+    let sample = &held[..offset.min(held.len())];
+    let mut lines: Vec<&[u8]> = sample.split(|&byte| byte == b'\n').take(MAX_LINES).collect();
+    // The last line may have been cut in the middle of a run.
+    if let Some(long) = lines.last_mut().filter(|line| line.len() >= WINDOW) {
+        *long = &long
+            [..long.iter().rposition(u8::is_ascii_punctuation).map_or(long.len(), |at| at + 1)];
+    }
     unsigned_kind(&lines, first_line)
 }
 
@@ -113,8 +123,15 @@ fn unsigned_kind(lines: &[&[u8]], first_line: u64) -> Result<Kind> {
     if !trim(lines[0]).starts_with(b"!") && is_rle_body(&data) {
         return Ok(Kind::Rle { has_header: false });
     }
-    if lines.iter().any(|line| trim(line).starts_with(b"#P"))
-        && data.first().is_some_and(|line| matches!(line, [b'.' | b'*', ..]))
+    let is_life1_keyword = |line: &&[u8]| {
+        matches!(
+            trim(line),
+            [b'#', b'P'] | [b'#', b'P' | b'R', b' ' | b'\t' | b'-' | b'0'..=b'9', ..]
+        )
+    };
+    if lines.iter().any(is_life1_keyword)
+        && !data.is_empty()
+        && data.iter().all(|line| line.iter().all(|byte| b".*".contains(byte)))
     {
         return Ok(Kind::Life1);
     }
@@ -141,7 +158,8 @@ fn is_rle_body(lines: &[&[u8]]) -> bool {
             .all(|byte| byte.is_ascii_digit() || b" \t$".contains(&byte) || symbols.contains(&byte))
     };
     let (has_rows, has_end) = (body().any(|byte| byte == b'$'), text().any(|byte| byte == b'!'));
-    let has_runs = body().any(|byte| byte == b'b') && body().any(|byte| byte.is_ascii_digit());
+    let has_runs = (lines.len() == 1 || body().any(|byte| byte == b'b'))
+        && body().any(|byte| matches!(byte, b'1'..=b'9'));
     body().any(|byte| b"oOA".contains(&byte))
         && (only(b"bo") && (has_rows || has_end || has_runs)
             || has_rows && (only(b"BO") || only(b".A")))

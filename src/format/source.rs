@@ -1,9 +1,9 @@
 //! Turns whatever was saved into plain bytes with `\n` line ends, and counts the lines.
 
+use super::gzip::{Inflater, Meter, Metered, read_error};
 use crate::error::{Error, Result};
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
 use std::io::{self, Cursor, Read};
 
 const READ_SIZE: usize = 1 << 16;
@@ -39,22 +39,11 @@ pub(super) struct Source<'a> {
     limit: usize,
 }
 
-fn read_error(error: io::Error, gzipped: bool) -> Error {
-    match error.kind() {
-        io::ErrorKind::UnexpectedEof if gzipped => {
-            Error::invalid("the gzip data ends early; the file is cut short")
-        }
-        io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData if gzipped => {
-            Error::invalid(format!("the gzip data is damaged: {error}"))
-        }
-        _ => error.into(),
-    }
-}
-
 impl<'a> Source<'a> {
     /// `limit` is the memory limit.
     pub fn new(input: impl Read + 'a, limit: usize) -> Result<Self> {
-        let (mut input, mut layers): (Box<dyn Read + 'a>, _) = (Box::new(input), 0);
+        let (meter, mut layers) = (Meter::default(), 0);
+        let mut input: Box<dyn Read + 'a> = Box::new(Metered(input, meter.clone()));
         let mut head = loop {
             let mut head = Vec::new();
             input
@@ -65,8 +54,8 @@ impl<'a> Source<'a> {
             if !head.starts_with(b"\x1f\x8b") || layers == MAX_GZIP_LAYERS {
                 break head;
             }
-            (input, layers) =
-                (Box::new(MultiGzDecoder::new(Cursor::new(head).chain(input))), layers + 1);
+            input = Box::new(Inflater::new(Cursor::new(head).chain(input), meter.clone(), limit));
+            layers += 1;
         };
         if let Some((_, what)) = FOREIGN.iter().find(|(signature, _)| head.starts_with(signature)) {
             return Err(Error::invalid(format!("this is not a pattern but {what}")));

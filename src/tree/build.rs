@@ -78,7 +78,7 @@ impl RowBuilder {
         self.leaf(store, last)?.0[row] |= u16::MAX >> (15 - (cells.end - 1) % 16);
         if last - first > LONG_RUN_LEAVES {
             self.toggles.extend([(first + 1, 1 << row), (last, 1 << row)]);
-            return Ok(());
+            return check_room(store, self.held());
         }
         (first + 1..last)
             .try_for_each(|column| self.leaf(store, column).map(|leaf| leaf.0[row] = u16::MAX))
@@ -102,8 +102,13 @@ impl RowBuilder {
             self.touched.resize(len / 64, 0);
             return self.leaf(store, column);
         }
-        check_room(store, self.far.len())?;
+        check_room(store, self.held())?;
         Ok(self.far.entry(column).or_default())
+    }
+
+    /// What the strip holds beyond the array, counted in leaves.
+    fn held(&self) -> usize {
+        self.far.len() + self.toggles.len() / 8
     }
 
     #[cold]
@@ -155,7 +160,7 @@ fn with_long_runs(
 /// Refuses a map of leaves that, with its growth and its sorted copy, would pass the limit.
 fn check_room(store: &Store, leaves: usize) -> Result<(), Full> {
     const BYTES_PER_LEAF: usize = 256;
-    if leaves * BYTES_PER_LEAF > store.limit() { Err(Full) } else { Ok(()) }
+    if leaves * BYTES_PER_LEAF + store.bytes() > store.limit() { Err(Full) } else { Ok(()) }
 }
 
 /// Builds from cells in any order.

@@ -78,5 +78,6 @@ pub(in crate::format) fn write(saved: &Saved, mut out: impl Write) -> Result<Vec
     let pictures = vec![[0; 2]; 1 << REMEMBERED_PICTURE_BITS];
     Writer { store: saved.store, out, lines: 0, numbers: Default::default(), pictures }
         .square(saved.tree.id, saved.tree.level)?;
-    Ok(Vec::new())
+    let warning = "Golly reads macrocell only with HashLife, which cannot run this B0 rule; for Golly, save it as RLE";
+    Ok(saved.rule.alternates().then(|| warning.into()).into_iter().collect())
 }

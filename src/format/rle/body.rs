@@ -78,7 +78,10 @@ impl Decoder {
     /// Decodes whatever `text` starts with, and says how long it was.
     fn careful(&mut self, text: &[u8], reader: &mut Reader) -> Result<(usize, Next)> {
         let (state, length) = match *text {
-            [b'\n', ..] => return Ok((1, Next::More)),
+            [b'\n' | b' ', ..] => {
+                let blanks = text.iter().take_while(|byte| matches!(byte, b'\n' | b' '));
+                return Ok((blanks.count(), Next::More));
+            }
             [digit @ b'0'..=b'9', ..] => {
                 self.count = with_digit(self.count, digit)?;
                 self.has_leading_zero = self.count == 0;
@@ -100,15 +103,17 @@ impl Decoder {
             }
             [b'o'..=b'z', ..] => (1, 1),
             _ => {
+                if let Some(length) = leading_blank(text) {
+                    return Ok((length, Next::More));
+                }
                 let line = text.split(|&byte| byte == b'\n').next().unwrap_or(text);
-                return match leading_blank(text) {
-                    Some(length) => Ok((length, Next::More)),
-                    None if is_fence(line) => Ok((0, Next::End { is_closed: false })),
-                    None => Err(Error::invalid(format!(
-                        "{} is not RLE, whose cells are `b` and `o`",
-                        quoted(&line[..line.len().min(12)])
-                    ))),
-                };
+                if is_fence(line) {
+                    return Ok((0, Next::End { is_closed: false }));
+                }
+                return Err(Error::invalid(format!(
+                    "{} is not RLE, whose cells are `b` and `o`",
+                    quoted(&line[..line.len().min(12)])
+                )));
             }
         };
         let (x, len) = (self.x, self.take_count()?);

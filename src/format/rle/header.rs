@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result, quoted};
 use crate::format::reader::{Reader, flat_number};
-use crate::format::source::{leading_blank, trim_start};
+use crate::format::source::{leading_blank, trim, trim_start};
 
 #[derive(Clone, Copy)]
 pub(super) struct Header {
@@ -78,19 +78,36 @@ impl Header {
                     }
                     rule.len()
                 }
-                _ => rest[..word_length(rest)].iter().take_while(|&&byte| byte != b',').count(),
+                _ => {
+                    let length =
+                        rest[..word_length(rest)].iter().take_while(|&&byte| byte != b',').count();
+                    if rest[..length].contains(&b'/') {
+                        return Err(Error::invalid(format!(
+                            "the header has the key {} where `rule` seems meant",
+                            quoted(key)
+                        )));
+                    }
+                    length
+                }
             };
             text = skip_separators(&rest[length..]);
         }
         if header.width < 0 || header.height < 0 {
             return Err(Error::invalid("the header gives a negative size"));
         }
+        if let [b'(', remark @ .., b')'] = trim(text) {
+            reader.notes.comment(remark);
+            return Ok((header, &[]));
+        }
+        // Stray digits would multiply the first run of the next line.
+        let is_stray = !text.is_empty() && trim(text).iter().all(u8::is_ascii_digit);
         let first_word = &text[..word_length(text)];
         let is_body = |byte: &u8| {
             byte.is_ascii_digit() || byte.is_ascii_uppercase() || b"bo.$".contains(byte)
         };
-        if !text.starts_with(b"#")
-            && !first_word.iter().take_while(|&&byte| byte != b'!').all(is_body)
+        if is_stray
+            || !text.starts_with(b"#")
+                && !first_word.iter().take_while(|&&byte| byte != b'!').all(is_body)
         {
             return Err(Error::invalid(format!(
                 "cannot read {} in the header, which looks like `x = 3, y = 3, rule = B3/S23`",

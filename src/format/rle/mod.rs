@@ -122,7 +122,12 @@ pub(super) fn read(source: &mut Source, reader: &mut Reader, has_header: bool) -
         Some(Header { height, .. }) if body.height < height as u64 => {
             reader.warn(format!("the file looks cut short: it has no `!`, and {} of the {height} rows in its header", body.height));
         }
-        Some(_) if !body.ends_in_count => {}
+        Some(Header { width, height }) if body.width == 0 && (width == 0) != (height == 0) => {
+            return Err(Error::invalid(
+                "there is half an RLE header and no cells; the file is cut short, or is not a pattern",
+            ));
+        }
+        Some(Header { width, .. }) if body.width >= width as u64 && !body.ends_in_count => {}
         _ => reader.warn("the file may be cut short: it has no `!`"),
     }
     while let Some((number, line)) = source.next_line()? {
