@@ -1,0 +1,78 @@
+//! What each writer writes, its reader reads back.
+
+use super::*;
+use farlife::{BigInt, Rect, Rule};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use std::collections::BTreeSet;
+
+/// Runs as (x, y, length), some long enough to cross many leaves.
+fn runs() -> impl Strategy<Value = Vec<(i64, i64, i64)>> {
+    vec((-70..70i64, -40..40i64, prop_oneof![8 => 1..4i64, 1 => 1..400i64]), 0..40)
+}
+
+fn offset() -> impl Strategy<Value = i64> {
+    prop_oneof![Just(0), -100..100i64, -(1i64 << 61)..1 << 61]
+}
+
+fn rule() -> impl Strategy<Value = Rule> {
+    prop::sample::select(&["Life", "B2-a/S12", "B03/S23", "B2/S34H", "W110", "MAPAZHyvw"][..])
+        .prop_map(|name| name.parse().unwrap())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 64,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn cells_rule_and_comments_come_back(
+        runs in runs(),
+        (left, top) in (offset(), offset()),
+        rule in rule(),
+        comments in vec("[ -~é]{0,20}[!-~]", 1..4),
+    ) {
+        let run_cells = |&(x, y, len): &(i64, i64, i64)| (x..x + len).map(move |x| (left + x, top + y));
+        let live = Vec::from_iter(runs.iter().flat_map(run_cells).collect::<BTreeSet<_>>());
+        let mut original = Universe::from_cells(rule.clone(), live.clone()).unwrap();
+        original.set_comments(comments.clone());
+        for format in FORMATS {
+            let copy = read(written(&original, format).0);
+            prop_assert_eq!(copy.comments(), &comments[..]);
+            prop_assert_eq!(copy.warnings(), [""; 0]);
+            if format == Format::Plaintext {
+                let min_x = live.iter().map(|cell| cell.0).min().unwrap_or(0);
+                let min_y = live.iter().map(|cell| cell.1).min().unwrap_or(0);
+                let moved: Vec<_> = live.iter().map(|(x, y)| (x - min_x, y - min_y)).collect();
+                prop_assert_eq!(cells(&copy), moved);
+            } else {
+                prop_assert_eq!(&cells(&copy), &live);
+                prop_assert_eq!(copy.rule(), &rule);
+            }
+        }
+    }
+
+    #[test]
+    fn cells_far_apart_come_back(live in prop::collection::btree_set((offset(), offset()), 1..12)) {
+        let original = Universe::from_cells(Rule::default(), live.clone()).unwrap();
+        for format in [Format::Rle, Format::Macrocell, Format::Life106] {
+            prop_assert_eq!(cells(&read(written(&original, format).0)), Vec::from_iter(live.clone()));
+        }
+    }
+
+    #[test]
+    fn huge_positions_and_generations_come_back(
+        (x, y) in ("-?[1-9][0-9]{0,90}", "-?[1-9][0-9]{0,90}"),
+        generation in "[1-9][0-9]{0,900}",
+    ) {
+        let text = format!("#CXRLE Pos={x},{y} Gen={generation}\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
+        let copy = read(written(&read(&text), Format::Macrocell).0);
+        let [left, top] = [x, y].map(|edge| edge.parse::<BigInt>().unwrap());
+        prop_assert_eq!(copy.bounding_box(), Rect::new(left, top, 3, 3));
+        prop_assert_eq!(written(&copy, Format::Rle).0, text);
+    }
+}
