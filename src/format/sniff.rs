@@ -77,21 +77,24 @@ pub(super) fn sniff(source: &mut Source, reader: &mut Reader) -> Result<Kind> {
         else {
             break;
         };
+        let length = line.len() + 1;
         if let Some(kind) = signature(line) {
+            if matches!(kind, Kind::Life1) && has_rle_header_next(source, offset + length)? {
+                return Ok(Kind::Rle { has_header: true });
+            }
             if cells_skipped {
                 reader.warn("lines that look like cells stand before the pattern's header, and were not read");
             }
             if !matches!(kind, Kind::Rle { .. }) {
-                source.consume(offset);
-                source.next_line()?;
+                keep_titles(source, reader)?;
             }
             return Ok(kind);
         }
         cells_skipped |= !is_remark(line)
             && line.len() > 2
             && (is_rle_body(&[trim(line)]) || line.iter().all(|byte| b".O*".contains(byte)));
-        offset += line.len() + 1;
-        searched += if is_comment { 0 } else { line.len() + 1 };
+        offset += length;
+        searched += if is_comment { 0 } else { length };
     }
     let first_line = source.line_number();
     let held = source.peek(0)?;
@@ -103,6 +106,29 @@ pub(super) fn sniff(source: &mut Source, reader: &mut Reader) -> Result<Kind> {
             [..long.iter().rposition(u8::is_ascii_punctuation).map_or(long.len(), |at| at + 1)];
     }
     unsigned_kind(&lines, first_line)
+}
+
+/// Whether only comments stand between `offset` and an RLE header, which outranks a stale `#Life`.
+fn has_rle_header_next(source: &mut Source, mut offset: usize) -> Result<bool> {
+    while let Some(line) = source.peek_line(offset, WINDOW)?.filter(|_| offset < WINDOW) {
+        if !is_remark(line) {
+            return Ok(is_header(undecorated(line)));
+        }
+        offset += line.len() + 1;
+    }
+    Ok(false)
+}
+
+/// Consumes the signature line, and keeps those above it as comments.
+fn keep_titles(source: &mut Source, reader: &mut Reader) -> Result<()> {
+    while let Some((_, line)) = source.next_line()?.filter(|(_, line)| signature(line).is_none()) {
+        match trim(line) {
+            [b'#', rest @ ..] => reader.notes.hash_line(rest),
+            title if title.is_empty() || is_fence(title) => {}
+            title => reader.notes.comment(title),
+        }
+    }
+    Ok(())
 }
 
 /// The format of a text that does not declare one.

@@ -25,13 +25,12 @@ fn every_format_survives_saving_and_pasting() {
         let utf16 = |bytes: fn(u16) -> [u8; 2]| {
             format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
         };
-        let variants: [Vec<u8>; 14] = [
+        let variants: [Vec<u8>; 13] = [
             text.into(),
             text.trim_end().into(),
             text.replace('\n', "\r\n").into(),
             text.replace('\n', "\r").into(),
             text.replace('\n', " \t\n").into(),
-            text.lines().flat_map(|line| ["    ", line, "\n"]).collect::<String>().into(),
             format!("\u{feff}{text}").into(),
             format!("\n \n{text}\n\x1a").into(),
             format!("```\n{text}```\n").into(),
@@ -42,6 +41,12 @@ fn every_format_survives_saving_and_pasting() {
             gzipped(gzipped(utf16(u16::to_le_bytes))),
         ];
         variants.iter().for_each(|bytes| assert_reads(bytes, &expected));
+        // As in Golly, the blanks before a picture are dead cells.
+        let indented: String = text.lines().flat_map(|line| ["    ", line, "\n"]).collect();
+        assert_reads(
+            indented,
+            &if text.starts_with(['!', '.']) { glider_at(4, 0) } else { expected },
+        );
     }
 }
 
@@ -49,6 +54,7 @@ fn every_format_survives_saving_and_pasting() {
 fn rle_in_all_its_spellings() {
     for text in [
         "bo$2bo$3o!",
+        "#Life 1.05\n#D once another format\nx = 3, y = 3\nbo$2bo$3o!",
         "x=3,y=3\nbo$2bo$3o",
         "X = 3, Y = 3, Rule = b3 / s23\nBO$2BO$3O!",
         "x = 3, y = 3, color = red, rule = B3/S23 bo$2bo$3o!",

@@ -8,6 +8,8 @@ fn doubtful_files_are_read_with_one_warning() {
         ("x = 3, y = 3\nbo$2bo$", 2, "2 of the 3 rows"),
         ("x = 5, y = 1\n2o", 2, "cut short"),
         ("x = 1, y = 2\no$o3", 2, "cut short"),
+        ("x = 3, y = 1\n3o\nsorry", 8, "larger than its header"),
+        ("#R B36/S23\n[M2]\n*$", 1, "names the rule B36/S23"),
         ("bo$2bo$3o", 5, "cut short"),
         ("!Name: Glider\n", 0, "no rows"),
         ("[M2]\n*$\n**$\n4 0 0 0 2", 2, "never reaches 1"),

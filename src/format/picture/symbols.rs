@@ -17,8 +17,8 @@ pub(in crate::format) struct Symbols {
     separator: Option<u8>,
     /// Whether a number repeats the cell after it, as in dblife.
     has_counts: bool,
-    /// The blanks that pasting put before every line.
-    indent: Vec<u8>,
+    /// The bytes of blanks before every line. As in Golly, they move the whole picture.
+    indent: usize,
 }
 
 /// What a row held besides its live cells.
@@ -43,13 +43,13 @@ fn fields(row: &[u8], separator: u8) -> impl Iterator<Item = &[u8]> {
         .filter(move |field| separator != b' ' || !field.is_empty())
 }
 
-fn common_indent(lines: &[&[u8]]) -> Vec<u8> {
+fn common_indent(lines: &[&[u8]]) -> usize {
     let indents = lines
         .iter()
-        .filter(|line| !trim(line).is_empty() && !is_fence(line))
+        .filter(|line| !matches!(trim(line), [] | [b'!', ..]) && !is_fence(line))
         .map(|line| &line[..line.len() - trim_start(line).len()]);
     let shared = indents.reduce(|a, b| &a[..a.iter().zip(b).take_while(|(a, b)| a == b).count()]);
-    shared.unwrap_or_default().into()
+    shared.map_or(0, <[u8]>::len)
 }
 
 impl Symbols {
@@ -89,8 +89,7 @@ impl Symbols {
             _ if has_counts && dead.is_some() => PLAINTEXT_LIVE.into(),
             symbol => vec![symbol.unwrap_or(b'O')],
         };
-        let indent = if dead.is_some() { common_indent(lines) } else { Vec::new() };
-        let symbols = Self { live, dead, separator, has_counts, indent };
+        let symbols = Self { live, dead, separator, has_counts, indent: common_indent(lines) };
 
         // With blanks among digits, this is more likely a list of numbers.
         let is_list = |row: &[u8]| dead == Some(b'0') && separator.is_none() && row.contains(&b' ');
@@ -120,7 +119,6 @@ impl Symbols {
         line: &[u8],
         mut emit: impl FnMut(u64, u64) -> Result<()>,
     ) -> Result<Row> {
-        let line = line.strip_prefix(&self.indent[..]).unwrap_or(line);
         let blanks = line.len() - trim_start(line).len();
         let mut rest = if blanks == line.len() { &[] } else { &line[..blanks + trim(line).len()] };
         let (mut x, mut count, mut has_stray_blank) = (0, 0, false);
@@ -139,6 +137,7 @@ impl Symbols {
         if self.has_counts {
             rest = without_editor_command(rest);
         }
+        let unindented = rest.len().saturating_sub(self.indent);
         while let Some(&symbol) = rest.first() {
             let mut length = 1;
             if self.is_dead(symbol) || self.live.contains(&symbol) {
@@ -155,7 +154,8 @@ impl Symbols {
             } else {
                 let blank = leading_blank(rest).filter(|_| count == 0);
                 length = blank.ok_or_else(|| self.foreign(rest))?;
-                (x, has_stray_blank) = (moved(x, 1)?, self.dead.is_some());
+                has_stray_blank |= self.dead.is_some() && rest.len() <= unindented;
+                x = moved(x, 1)?;
             }
             rest = &rest[length..];
         }

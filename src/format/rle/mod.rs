@@ -127,7 +127,12 @@ pub(super) fn read(source: &mut Source, reader: &mut Reader, has_header: bool) -
                 "there is half an RLE header and no cells; the file is cut short, or is not a pattern",
             ));
         }
-        Some(Header { width, .. }) if body.width >= width as u64 && !body.ends_in_count => {}
+        Some(Header { width, height })
+            if body.width > width as u64 || body.height > height as u64 =>
+        {
+            reader.warn("the file has no `!` and is larger than its header says; text after the cells may have been read as cells");
+        }
+        Some(Header { width, .. }) if body.width == width as u64 && !body.ends_in_count => {}
         _ => reader.warn("the file may be cut short: it has no `!`"),
     }
     while let Some((number, line)) = source.next_line()? {
