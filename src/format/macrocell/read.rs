@@ -183,7 +183,7 @@ pub(in crate::format) fn read(source: &mut Source, reader: &mut Reader) -> Resul
             _ => nodes.add(line, reader),
         };
         outcome.map_err(|error| error.at_line(number))?;
-        if nodes.values.len() % BATCH == 0 {
+        if nodes.values.len().is_multiple_of(BATCH) {
             let bytes = nodes.values.len() * BYTES_PER_NODE;
             reader.store.lend(bytes);
             if bytes + reader.store.bytes() > reader.store.limit() {
