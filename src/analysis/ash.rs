@@ -181,7 +181,7 @@ impl Inquiry<'_, '_> {
             stack.extend(unvisited.remove_entry(&seed));
             let mut cluster = Vec::new();
             while let Some(((x, y), is_live)) = stack.pop() {
-                if unvisited.len() % 4096 == 0 {
+                if unvisited.len().is_multiple_of(4096) {
                     self.watch.check()?;
                 }
                 cluster.extend(is_live.then_some((x, y)));

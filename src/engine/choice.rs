@@ -17,7 +17,10 @@ const DENSE_COST_OF_SQUARE: f64 = 0.3;
 /// The time that Hashlife needs, for each awake tile, to show what it can do.
 const WARM_UP_PER_TILE: Duration = Duration::from_micros(30);
 
-const SHORTEST_STRETCH: Duration = Duration::from_millis(4);
+/// A dense stretch lasts this long for each tile, which makes unpacking and packing a small part of it.
+const REPACKING_PER_TILE: Duration = Duration::from_micros(20);
+
+const FIRST_ALLOWANCE: Duration = Duration::from_millis(8);
 
 /// Hashlife is worth using on a grid while the cells are this far from its edges.
 const MIN_CLEARANCE_EXPONENT: u32 = 8;
@@ -37,6 +40,22 @@ pub(crate) struct Course {
     /// Neither of the other engines is considered before this much time is spent.
     next_review: Duration,
     dense_failed: bool,
+}
+
+impl Course {
+    pub(super) fn switch_to(&mut self, engine: Engine) {
+        (self.engine, self.last_tree_cost) = (Some(engine), None);
+    }
+
+    /// The time that Hashlife may be tried for after this dense stretch, if that is enough to tell.
+    fn trial_budget(&self, dense: &DenseCost) -> Option<Duration> {
+        let spent = self.spent + dense.spent;
+        let budget = spent
+            .mul_f64((0.05 * dense.seconds_left / spent.as_secs_f64()).min(0.5))
+            .saturating_sub(self.trials);
+        (budget >= WARM_UP_PER_TILE * dense.awake as u32 + REPACKING_PER_TILE * dense.tiles as u32)
+            .then_some(budget)
+    }
 }
 
 impl StepCost {
@@ -88,10 +107,20 @@ impl Evolver {
         match engine {
             Engine::Naive => self.run_naive(state, target, watch),
             Engine::Dense => {
-                let span = (is_auto || self.rule.grid().is_some())
-                    .then(|| (state.course.spent / 2).max(self.shortest_dense_stretch(state)));
                 let is_free = is_auto && cap >= MIN_CLEARANCE_EXPONENT;
-                match self.run_dense(state, target, span, watch) {
+                let (course, on_grid) = (state.course.clone(), self.rule.grid().is_some());
+                let is_enough = |cost: &DenseCost| {
+                    // On a grid, a pause is a chance to find that the state repeats or has left the edges.
+                    let has_paid = cost.spent
+                        >= (course.spent / 2).max(REPACKING_PER_TILE * cost.tiles as u32);
+                    has_paid
+                        && if is_free {
+                            course.trial_budget(cost).is_some()
+                        } else {
+                            on_grid && cost.seconds_left > 8.0 * cost.spent.as_secs_f64()
+                        }
+                };
+                match self.run_dense(state, target, &is_enough, watch) {
                     Ok(cost) if is_free => self.try_hashlife(cost, state, target, watch),
                     Err(error)
                         if is_free
@@ -109,8 +138,7 @@ impl Evolver {
                 if is_auto {
                     // Early steps are kept short, since each one's end is a chance to choose again.
                     let size = Duration::from_nanos(400) * self.store.lens()[0].min(1 << 22) as u32;
-                    allowance =
-                        allowance.min((4 * state.course.spent).max(2 * SHORTEST_STRETCH + size));
+                    allowance = allowance.min((4 * state.course.spent).max(FIRST_ALLOWANCE + size));
                 }
                 let computed = self.hashlife.counts().1;
                 let cost = self.step(state, target, cap, allowance, watch)?;
@@ -120,12 +148,6 @@ impl Evolver {
                 Ok(())
             }
         }
-    }
-
-    /// Long enough to make unpacking and packing a small part of it.
-    fn shortest_dense_stretch(&self, state: &State) -> Duration {
-        SHORTEST_STRETCH
-            + Duration::from_micros(40) * state.tree().occupied(&self.store, 6).min(1 << 20) as u32
     }
 
     /// The exponent of the largest step in which nothing can cross an edge of the grid.
@@ -146,6 +168,11 @@ impl Evolver {
         gaps.into_iter().flatten().min().and_then(u64::checked_ilog2).unwrap_or(0)
     }
 
+    pub(super) fn looks_for_streams(&self, course: &Course) -> bool {
+        let is_hashlife = self.engine == Engine::Auto && course.engine == Some(Engine::Hashlife);
+        is_hashlife && self.supports_streamlife()
+    }
+
     /// After a tree step that computed this many results, sees whether another engine would do better.
     fn review(&mut self, cost: &StepCost, computed: u64, state: &mut State) {
         let course = &mut state.course;
@@ -154,7 +181,8 @@ impl Evolver {
                 .last_tree_cost
                 .replace(cost.per_generation())
                 .is_none_or(|last| cost.per_generation() < last - 0.7);
-        if was_gaining || cost.seconds < 1e-3 || course.spent < course.next_review {
+        if !cost.finished || was_gaining || cost.seconds < 1e-3 || course.spent < course.next_review
+        {
             return;
         }
         let started = Instant::now();
@@ -164,16 +192,10 @@ impl Evolver {
             .map(|root| root.tree().occupied(&self.store, 6))
             .fold(0, u64::saturating_add);
         let results_per_generation = (computed as f64).log2() - cost.reached;
-        if cost.finished
-            && !course.dense_failed
+        if !course.dense_failed
             && (squares as f64 * DENSE_COST_OF_SQUARE).log2() < results_per_generation
         {
-            course.engine = Some(Engine::Dense);
-        } else if course.engine == Some(Engine::Hashlife)
-            && self.supports_streamlife()
-            && survey::streams_are_passing(&self.store, &self.kernel)
-        {
-            course.engine = Some(Engine::StreamLife);
+            course.switch_to(Engine::Dense);
         }
         course.next_review = course.spent + started.elapsed() * 50;
     }
@@ -186,14 +208,7 @@ impl Evolver {
         target: &BigUint,
         watch: &mut Watch,
     ) -> Result<()> {
-        let remaining = (target - &state.generation).to_f64().unwrap_or(f64::MAX)
-            * dense.seconds_per_generation;
-        let spent = state.course.spent.max(SHORTEST_STRETCH);
-        let share = (0.05 * remaining / spent.as_secs_f64()).min(0.5);
-        let budget = spent.mul_f64(share).saturating_sub(state.course.trials);
-        if budget < WARM_UP_PER_TILE * dense.tiles.clamp(1, 1 << 24) as u32 {
-            return Ok(());
-        }
+        let Some(budget) = state.course.trial_budget(&dense) else { return Ok(()) };
         let started = Instant::now();
         state.course.pace = Pace::default();
         while let Some(left) =
@@ -205,7 +220,7 @@ impl Evolver {
             }
             let cost = self.step(state, target, cap, left, watch)?;
             if cost.per_generation() < dense.seconds_per_generation.log2() {
-                (state.course.engine, state.course.last_tree_cost) = (Some(Engine::Hashlife), None);
+                state.course.switch_to(Engine::Hashlife);
                 break;
             }
         }

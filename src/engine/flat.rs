@@ -5,7 +5,7 @@ use super::naive::Naive;
 use super::{Evolver, State, Watch};
 use crate::error::{Error, Result};
 use crate::geometry::Point;
-use crate::kernel::Pass;
+use crate::kernel::{Kernel, Pass};
 use crate::store::{Full, Store};
 use crate::tree::{Root, Tree};
 use num_bigint::BigUint;
@@ -13,7 +13,8 @@ use num_traits::{ToPrimitive, Zero};
 use std::time::{Duration, Instant};
 
 /// How long the dense engine runs between polls.
-const SLICE: Duration = Duration::from_millis(10);
+const SHORTEST_SLICE: Duration = Duration::from_micros(200);
+const LONGEST_SLICE: Duration = Duration::from_millis(20);
 
 /// With fewer tiles a pass, threads cost more than they save.
 const PARALLEL_TILES: usize = 96;
@@ -52,11 +53,15 @@ impl Odometer {
     }
 }
 
-/// What a dense run cost.
+/// How a dense run is going.
 #[derive(Clone, Copy, Default)]
 pub(super) struct DenseCost {
+    pub spent: Duration,
+    /// At the latest rate.
     pub seconds_per_generation: f64,
+    pub seconds_left: f64,
     pub tiles: usize,
+    pub awake: usize,
 }
 
 impl Evolver {
@@ -130,12 +135,12 @@ impl Evolver {
         outcome
     }
 
-    /// Runs the dense engine towards `target`, for about `span` if there is one.
+    /// Runs the dense engine towards `target`, or until `is_enough` says so.
     pub(super) fn run_dense(
         &mut self,
         state: &mut State,
         target: &BigUint,
-        span: Option<Duration>,
+        is_enough: &dyn Fn(&DenseCost) -> bool,
         watch: &mut Watch,
     ) -> Result<DenseCost> {
         let (anchor, room, limit) =
@@ -153,34 +158,47 @@ impl Evolver {
             alternates: self.rule.alternates(),
             longest_pass: if turns_matter { 1 } else { 8 },
         };
-        let (end, mut cost, mut outcome) =
-            (span.map(|span| Instant::now() + span), DenseCost::default(), Ok(false));
-        while matches!(outcome, Ok(false)) {
+        let (began, mut cost, mut outcome) = (Instant::now(), DenseCost::default(), Ok(()));
+        let mut is_ending = false;
+        while outcome.is_ok()
+            && !odometer.remaining.is_zero()
+            && !(is_ending && odometer.is_round())
+        {
             let (started, done) = (Instant::now(), odometer.done);
+            let end = started + (began.elapsed() / 2).clamp(SHORTEST_SLICE, LONGEST_SLICE);
             let parallel = dense.width() >= PARALLEL_TILES && self.start_pool();
-            let mut slice = || run_slice(&mut dense, &self.kernel, &mut odometer, parallel, end);
-            let sliced = match self.pool.as_ref().filter(|_| parallel) {
+            let mut slice =
+                || run_slice(&mut dense, &self.kernel, &mut odometer, parallel, end, is_ending);
+            outcome = match self.pool.as_ref().filter(|_| parallel) {
                 Some(pool) => pool.install(slice),
                 None => slice(),
-            };
-            cost = DenseCost {
-                seconds_per_generation: started.elapsed().as_secs_f64()
-                    / (odometer.done - done).max(1) as f64,
-                tiles: dense.width(),
-            };
-            outcome = sliced.map_err(too_large).and_then(|ended| {
+            }
+            .map_err(too_large);
+            if !is_ending {
+                let seconds_per_generation =
+                    started.elapsed().as_secs_f64() / (odometer.done - done).max(1) as f64;
+                let seconds_left =
+                    seconds_per_generation * odometer.remaining.to_f64().unwrap_or(f64::MAX);
+                cost = DenseCost {
+                    spent: began.elapsed(),
+                    seconds_per_generation,
+                    seconds_left,
+                    awake: dense.width(),
+                    tiles: dense.len(),
+                };
+                is_ending = is_enough(&cost);
+            }
+            if outcome.is_ok() && !odometer.remaining.is_zero() {
                 let memory = self.store.bytes() + dense.bytes();
-                Ok(ended
-                    || watch
-                        .poll(memory, |progress| progress.generation = target - &odometer.remaining)
-                        .map(|()| false)?)
-            });
+                outcome = watch
+                    .poll(memory, |progress| progress.generation = target - &odometer.remaining);
+            }
         }
         self.statistics.cell_updates +=
             u128::from(dense.tile_passes) * 48 * 48 * u128::from(odometer.longest_pass);
         let root = self.pack(dense.bytes(), |store| dense.to_tree(store, &anchor))?;
         state.set(root, target - odometer.remaining);
-        outcome.map(|_| cost)
+        outcome.map(|()| cost)
     }
 
     /// Whether there are other threads to use.
@@ -192,15 +210,15 @@ impl Evolver {
     }
 }
 
-/// Runs until it is time to poll, and says whether the run has ended.
+/// Runs until `end`, or if `is_ending`, until a round count of generations remains.
 fn run_slice(
     dense: &mut Dense,
-    kernel: &crate::kernel::Kernel,
+    kernel: &Kernel,
     odometer: &mut Odometer,
     parallel: bool,
-    end: Option<Instant>,
-) -> Result<bool, Full> {
-    let started = Instant::now();
+    end: Instant,
+    is_ending: bool,
+) -> Result<(), Full> {
     while !odometer.remaining.is_zero() {
         let pass = odometer.next_pass();
         if dense.is_asleep(pass) {
@@ -209,13 +227,9 @@ fn run_slice(
         }
         dense.advance(kernel, pass, parallel)?;
         odometer.count(pass);
-        let now = Instant::now();
-        if end.is_some_and(|end| now >= end) && odometer.is_round() {
+        if is_ending && odometer.is_round() || Instant::now() >= end {
             break;
         }
-        if now - started >= SLICE {
-            return Ok(odometer.remaining.is_zero());
-        }
     }
-    Ok(true)
+    Ok(())
 }

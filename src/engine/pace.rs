@@ -5,11 +5,13 @@
 //! progress to show. That loses almost nothing, since the results found so far are kept.
 
 use super::hashlife::{Order, Outcome, Stride};
-use super::{Evolver, State, Watch};
+use super::{Engine, Evolver, State, Watch, survey};
 use crate::error::Result;
 use crate::kernel::Pass;
+use crate::store::Store;
 use crate::tree::check_level;
 use num_bigint::BigUint;
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 /// Any step may take this long, if the time limit allows; later ones may take a share of the run.
@@ -78,17 +80,31 @@ impl Evolver {
         allowance: Duration,
         watch: &mut Watch,
     ) -> Result<StepCost> {
-        let (remaining, pace) = (target - &state.generation, &mut state.course.pace);
+        let remaining = target - &state.generation;
         let stride = next_stride(
             &remaining,
-            pace.cap.min(cap),
+            state.course.pace.cap.min(cap),
             self.rule.alternates(),
             self.rule.alternates() && state.generation.bit(0),
         );
         let exponent = stride.exponent();
         let (started, mut reached, mut stop) = (Instant::now(), f64::NEG_INFINITY, Ok(()));
-        let order =
-            Order { kernel: &self.kernel, threads: self.threads, stride, layers: &state.layers };
+        let (is_watching, saw_streams) =
+            (self.looks_for_streams(&state.course) && exponent > 3, Cell::new(false));
+        let inspect = |store: &Store| {
+            saw_streams.set(
+                is_watching
+                    && survey::streams_are_passing(store, &self.kernel, state.layers[0].tree()),
+            );
+            saw_streams.get()
+        };
+        let order = Order {
+            kernel: &self.kernel,
+            threads: self.threads,
+            stride,
+            layers: &state.layers,
+            inspect: &inspect,
+        };
         let outcome = self.hashlife.step(&mut self.store, &order, &mut |further, memory| {
             reached = further;
             stop = watch.poll(memory, |progress| {
@@ -100,6 +116,7 @@ impl Evolver {
             stop.is_err() || exponent > 3 && started.elapsed() > allowance
         });
         let seconds = started.elapsed().as_secs_f64();
+        let pace = &mut state.course.pace;
         match outcome {
             Outcome::Done(layers) => {
                 layers.iter().try_for_each(|root| check_level(root.tree().level))?;
@@ -112,6 +129,7 @@ impl Evolver {
                 }
                 return Ok(StepCost { seconds, reached: exponent.into(), finished: true });
             }
+            Outcome::Stopped if saw_streams.get() => state.course.switch_to(Engine::StreamLife),
             Outcome::Stopped if stop.is_ok() => pace.cap = (reached as u32).clamp(3, exponent - 1),
             Outcome::Stopped => stop?,
             Outcome::Crowded if exponent == 0 => return Err(self.store.exhausted()),

@@ -47,15 +47,18 @@ fn count_and_judge<V: Vector, const N: usize>(rows: &mut [V; N], verdict: &impl 
     let below_last = rows[0].next_rows::<N>();
     let mut above = row_sums(rows[N - 1].previous_rows::<N>()).triple;
     let mut here = row_sums(rows[0]);
-    for v in 0..N {
-        let below = row_sums(if v + 1 < N { rows[v + 1] } else { below_last });
-        let low = add(above.ones, below.triple.ones, here.pair.ones);
-        rows[v] = verdict.lives(
-            here.cells,
-            low.ones,
-            [above.twos, below.triple.twos, here.pair.twos, low.twos],
-        );
-        (above, here) = (here.triple, below);
+    // Four at a time, so that the compiler unrolls them and their chains of operations overlap.
+    for group in 0..N / 4 {
+        for v in 4 * group..4 * group + 4 {
+            let below = row_sums(if v + 1 < N { rows[v + 1] } else { below_last });
+            let low = add(above.ones, below.triple.ones, here.pair.ones);
+            rows[v] = verdict.lives(
+                here.cells,
+                low.ones,
+                [above.twos, below.triple.twos, here.pair.twos, low.twos],
+            );
+            (above, here) = (here.triple, below);
+        }
     }
 }
 

@@ -318,7 +318,7 @@ impl Store {
     /// Up to `count` of the nodes made lately that are squares, not jobs.
     pub fn recent_squares(&self, count: usize) -> impl Iterator<Item = Id> {
         let len = self.nodes.len();
-        let positions = (len / 2..len).rev().step_by((len / 2 / count).clamp(1, 61)).take(count);
+        let positions = (len / 2..len).rev().step_by((len / 2 / count).max(1) | 1).take(count);
         positions
             .map(|position| Id(position as u32))
             .filter(|&id| self.node(id).arity() == 4 && self.children(id) != [Id::EMPTY; 4])

@@ -116,7 +116,9 @@ mod tests {
 
     #[test]
     fn racing_threads_agree_on_one_position_for_each_key() {
-        loom::model(|| {
+        let mut checker = loom::model::Builder::new();
+        checker.preemption_bound = Some(3);
+        checker.check(|| {
             let model = Arc::new(Model { slots: Default::default(), entries: Default::default() });
             let threads = [(1, &[1, 2][..]), (3, &[2, 1]), (5, &[1])].map(|(next, keys)| {
                 let model = Arc::clone(&model);

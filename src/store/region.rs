@@ -51,19 +51,8 @@ impl<T: Zeroable> Region<T> {
         Ok(())
     }
 
-    /// Hands back the huge pages that end within `elements`, whose values are then arbitrary.
-    #[cfg_attr(not(unix), allow(unused_variables))]
-    pub fn discard(&mut self, elements: std::ops::Range<usize>) {
-        #[cfg(unix)]
-        {
-            let [start, end] = [elements.start, elements.end]
-                .map(|at| at * size_of::<T>() / HUGE_PAGE * HUGE_PAGE);
-            if start < end {
-                let advice = memmap2::UncheckedAdvice::DontNeed;
-                // SAFETY: nothing borrows the map, and its pages come back as they were or zeroed.
-                let _ = unsafe { self.map.unchecked_advise_range(advice, start, end - start) };
-            }
-        }
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
     }
 }
 
@@ -97,7 +86,20 @@ impl<T> DerefMut for Region<T> {
 /// Starts loading `items[at]` into the cache; `at` may be out of range.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], at: usize) {
-    let address = items.as_ptr().wrapping_add(at);
+    prefetch_byte(items.as_ptr().wrapping_add(at).cast());
+}
+
+/// [`prefetch`] for an item that may lie across two cache lines.
+#[inline(always)]
+pub(super) fn prefetch_whole<T>(items: &[T], at: usize) {
+    prefetch(items, at);
+    if !size_of::<T>().is_power_of_two() {
+        prefetch_byte(items.as_ptr().wrapping_add(at + 1).cast::<u8>().wrapping_sub(1));
+    }
+}
+
+#[inline(always)]
+fn prefetch_byte(address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch cannot fault, whatever the address.
     unsafe {

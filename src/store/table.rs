@@ -6,7 +6,7 @@
 use super::Full;
 use super::entry::{Entry, Id};
 use super::probe::{Search, Slot, find_or_insert, home};
-use super::region::{Region, prefetch};
+use super::region::{Region, prefetch, prefetch_whole};
 use bytemuck::Zeroable;
 use std::cell::UnsafeCell;
 use std::hint::select_unpredictable;
@@ -89,7 +89,7 @@ impl<E: Entry> Table<E> {
 
     #[inline(always)]
     pub fn prefetch(&self, position: usize) {
-        prefetch(&self.entries, position);
+        prefetch_whole(&self.entries, position);
     }
 
     #[inline(always)]
@@ -132,7 +132,9 @@ impl<E: Entry> Table<E> {
         let (hashes, misses) = (&mut hashes[..keys.len()], &mut misses[..keys.len()]);
         for (hash, key) in hashes.iter_mut().zip(keys) {
             *hash = E::hash(key);
+            // A probe often runs on into the next cache line.
             prefetch(slots, home(*hash, slots.len()));
+            prefetch(slots, home(*hash, slots.len()) + 4);
         }
         ids.clear();
         ids.extend(hashes.iter().map(|&hash| {
@@ -143,7 +145,7 @@ impl<E: Entry> Table<E> {
             // SAFETY: `home` is below the last slot.
             let (first, second) = unsafe { (slots.get_unchecked(at), slots.get_unchecked(at + 1)) };
             let guess = if_hash_matches(first.read(), if_hash_matches(second.read(), 0));
-            prefetch(entries, guess as usize);
+            prefetch_whole(entries, guess as usize);
             Self::id_at(guess)
         }));
         let mut missed = 0;
@@ -188,15 +190,19 @@ impl<E: Entry> Table<E> {
     /// Keeps every id. `capacity` must be at least `len`.
     pub fn resize(&mut self, capacity: usize) -> Result<(), Full> {
         assert!((self.len()..=Id::POSITIONS).contains(&capacity));
-        let mut index = Region::new(slots_for(capacity))?;
+        let (old_capacity, old_slots) = (self.capacity(), self.index.len());
         self.entries.resize(capacity, self.len())?;
-        if self.len() > MOVABLE_ENTRIES || !self.unindexed.is_empty() {
-            self.forget_index();
+        if capacity < old_capacity || self.len() > MOVABLE_ENTRIES || !self.unindexed.is_empty() {
+            Region::new(slots_for(capacity))
+                .map(|index| self.index = index)
+                .map(|()| self.forget_index())
         } else {
-            move_index(&mut self.index, &mut index);
+            self.index
+                .resize(slots_for(capacity), old_slots)
+                .map(|()| spread(&mut self.index, old_slots))
         }
-        self.index = index;
-        Ok(())
+        // The arena's size is the capacity, which must never pass what the index can hold.
+        .inspect_err(|_| self.entries.truncate(old_capacity))
     }
 
     fn forget_index(&mut self) {
@@ -255,20 +261,28 @@ fn place(slots: &mut [AtomicU64], word: u64) {
     *slots[at].get_mut() = word;
 }
 
-/// Touches no entry, and frees the old index as it goes, so that the two never add up.
-fn move_index(old: &mut Region<AtomicU64>, new: &mut [AtomicU64]) {
+/// Moves the words in the first `old_slots` to their homes in the whole, without reading an entry.
+///
+/// Homes only move up, so a pass from the top works in place, and no memory is touched twice.
+fn spread(slots: &mut [AtomicU64], old_slots: usize) {
     const BATCH: usize = 512;
-    let mut words = [0; BATCH];
-    for start in (0..old.len()).step_by(BATCH) {
-        let batch = start..old.len().min(start + BATCH);
+    let (mut words, mut put_off) = ([0; BATCH], Vec::new());
+    for start in (0..old_slots).step_by(BATCH).rev() {
         let mut filled = 0;
-        for slot in &mut old[batch.clone()] {
-            words[filled % BATCH] = *slot.get_mut();
-            filled += usize::from(*slot.get_mut() != 0);
+        for slot in &mut slots[start..old_slots.min(start + BATCH)] {
+            words[filled % BATCH] = std::mem::take(slot.get_mut());
+            filled += usize::from(words[filled % BATCH] != 0);
         }
-        words[..filled].iter().for_each(|&word| place(new, word));
-        old.discard(batch);
+        for &word in &words[..filled] {
+            let at = home((word >> 32) as u32, slots.len());
+            // Probing must keep out of the part that has yet to move.
+            match slots[at..].iter_mut().map(AtomicU64::get_mut).find(|slot| **slot == 0) {
+                Some(slot) if at >= start => *slot = word,
+                _ => put_off.push(word),
+            }
+        }
     }
+    put_off.into_iter().for_each(|word| place(slots, word));
 }
 
 struct Seeker<'a, E: Entry> {

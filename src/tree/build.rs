@@ -113,7 +113,8 @@ impl RowBuilder {
 
     #[cold]
     fn flush(&mut self, store: &mut Store) -> Result<(), Full> {
-        let mut leaves = Vec::new();
+        let mut leaves =
+            Vec::with_capacity(self.touched.iter().map(|word| word.count_ones() as usize).sum());
         for (word, touched) in self.touched.iter_mut().enumerate() {
             for at in
                 crate::leaf::set_bits(std::mem::take(touched)).map(|bit| word * 64 + bit as usize)
@@ -126,6 +127,13 @@ impl RowBuilder {
         leaves[near..].sort_unstable_by_key(|&(column, _)| column);
         if leaves.is_empty() {
             return Ok(());
+        }
+        if self.toggles.is_empty() {
+            return self.joiner.push(
+                store,
+                self.strip,
+                leaves.into_iter().map(|(column, leaf)| (column..column + 1, leaf)),
+            );
         }
         self.toggles.sort_unstable();
         self.joiner.push(store, self.strip, with_long_runs(leaves, self.toggles.drain(..)))

@@ -27,7 +27,7 @@ impl Tree {
         let leaf = (LEAF_LEVEL..self.level)
             .rev()
             .fold(self.id, |id, level| store.children(id)[quadrant(level)]);
-        store.leaf(leaf).0[low_word(&y) as usize % 16] >> (low_word(&x) % 16) & 1 != 0
+        store.leaf(leaf).0[low_word(&y) as usize % 16] >> (low_word(&x) as usize % 16) & 1 != 0
     }
 
     /// The squares of `level` in rows from the top, placed relative to `origin`.

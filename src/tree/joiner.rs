@@ -98,13 +98,19 @@ fn intern_spans<K>(
     mut keyed: impl Iterator<Item = (Range<u64>, K)>,
     mut intern: impl FnMut(&[K], &mut Vec<Id>) -> Result<(), Full>,
 ) -> Result<Vec<Span>, Full> {
-    let (mut spans, mut ids) = (Vec::<Span>::new(), Vec::new());
+    let room = keyed.size_hint().0.clamp(64, BATCH);
+    let (mut spans, mut ids) = (Vec::with_capacity(room), Vec::with_capacity(room));
+    let (mut columns, mut keys) = (Vec::with_capacity(room), Vec::with_capacity(room));
     loop {
-        let (columns, keys): (Vec<_>, Vec<_>) = keyed.by_ref().take(BATCH).unzip();
+        keys.clear();
+        keyed.by_ref().take(BATCH).for_each(|(span, key)| {
+            columns.push(span);
+            keys.push(key);
+        });
         intern(&keys, &mut ids)?;
         spans.extend(
             columns
-                .into_iter()
+                .drain(..)
                 .zip(&ids)
                 .filter(|(_, id)| !id.is_empty())
                 .map(|(columns, &id)| Span { columns, id }),

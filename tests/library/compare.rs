@@ -1,10 +1,12 @@
 use crate::support::*;
 use farlife::Symmetry;
 
+type Turn = fn(Cell) -> Cell;
+
 #[test]
 fn each_symmetry_is_found_with_its_shift() {
     let cells = soup(9, (-5, 11), (40, 23));
-    let turns: [(Symmetry, fn(Cell) -> Cell); 8] = [
+    let turns: [(Symmetry, Turn); 8] = [
         (Symmetry::Identity, |(x, y)| (x, y)),
         (Symmetry::RotateClockwise, |(x, y)| (-y, x)),
         (Symmetry::RotateHalf, |(x, y)| (-x, -y)),

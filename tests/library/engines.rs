@@ -59,7 +59,7 @@ proptest! {
 
     #[test]
     fn under_a_ceiling_so_low_that_it_collects_constantly(seed: u64, corner in corner(), steps in prop::collection::vec(0..400u32, 1..4)) {
-        agree("B3/S23", &soup(seed, corner, (40, 40)), &steps, &[Engine::Hashlife, Engine::StreamLife, Engine::Auto], Some(160 << 10))?;
+        agree("B3/S23", &soup(seed, corner, (64, 64)), &steps, &[Engine::Hashlife, Engine::StreamLife, Engine::Auto], Some(TINY))?;
     }
 }
 
@@ -91,12 +91,17 @@ fn ships_cross_the_edges_of_large_grids() {
     }
 }
 
+/// Less than a soup's first few hundred generations take.
+const TINY: usize = 100 << 10;
+
 #[test]
-fn a_tiny_ceiling_really_collects() {
-    let mut soup = universe("B3/S23", &soup(1, (0, 0), (40, 40)), Engine::Hashlife);
-    soup.set_memory_limit(160 << 10);
-    soup.advance(1000).unwrap();
-    assert!(soup.statistics().collections >= 5, "{:?}", soup.statistics());
+fn a_tiny_ceiling_collects_in_the_middle_of_a_step() {
+    let mut acorn = farlife::Universe::builtin("acorn").unwrap();
+    acorn.set_engine(Engine::Hashlife);
+    acorn.set_memory_limit(TINY);
+    acorn.advance(8192).unwrap();
+    assert_eq!(acorn.population(), 633u32.into());
+    assert!(acorn.statistics().collections >= 10, "{:?}", acorn.statistics());
 }
 
 #[test]

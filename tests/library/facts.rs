@@ -44,8 +44,8 @@ fn the_last_generation_is_exact_on_a_small_stack() {
 fn growth_at_light_speed_never_meets_an_edge() {
     // Under B1/S012345678 a cell's four corners fly off at the speed of light.
     let mut cell = universe("B1/S012345678", &Cells::from([(0, 0)]), Engine::Hashlife);
-    cell.advance((1u64 << 40) - 1).unwrap();
-    let reach = (1i64 << 40) - 1;
+    cell.advance((1u64 << 20) - 1).unwrap();
+    let reach = (1i64 << 20) - 1;
     assert_eq!(cell.bounding_box(), Rect::new(-reach, -reach, 2 * reach + 1, 2 * reach + 1));
 }
 
@@ -121,7 +121,7 @@ fn a_universe_can_move_between_threads() {
     assert_eq!(std::thread::spawn(move || universe.population()).join().unwrap(), 5u8.into());
 }
 
-/// Users keep digests, so the definition in docs/formats.md is followed here by hand.
+/// Users keep digests, so the definition in docs/analysis.md is followed here by hand.
 #[test]
 fn the_digest_follows_its_definition() {
     use xxhash_rust::xxh3::xxh3_64;

@@ -125,6 +125,10 @@ impl Dense {
         Tree::from_leaves(store, leaves.collect(), anchor)
     }
 
+    pub fn len(&self) -> usize {
+        self.slots.len()
+    }
+
     pub fn bytes(&self) -> usize {
         self.slots.len() * BYTES_PER_TILE
     }

@@ -7,19 +7,20 @@ mod recursion;
 mod streamlife;
 mod stride;
 mod team;
+mod traffic;
 mod worker;
 
-pub(crate) use streamlife::block_headings;
 pub(crate) use stride::Stride;
+pub(crate) use traffic::block_headings;
 
 use crate::kernel::Kernel;
 use crate::store::{Full, Id, Kept, Store};
 use crate::tree::{Root, Tree};
 use std::time::{Duration, Instant};
 use std::{mem, thread};
-use streamlife::Traffic;
 use stride::Layers;
 use team::{Rank, Team};
+use traffic::Traffic;
 use worker::{Halt, Kit, Position, Step, Worker};
 
 const MAX_CHUNK: usize = 128;
@@ -55,6 +56,8 @@ pub(crate) struct Order<'a> {
     pub stride: Stride,
     /// One tree for Hashlife, or two for StreamLife.
     pub layers: &'a [Root],
+    /// Shown the store each time that it fills; true stops the step.
+    pub inspect: &'a dyn Fn(&Store) -> bool,
 }
 
 impl Hashlife {
@@ -70,7 +73,7 @@ impl Hashlife {
             self.kits.resize_with(order.threads, Kit::default);
         }
         if order.layers.len() == 2 {
-            store.budget_per_node(size_of::<u64>());
+            store.budget_per_node(Traffic::BYTES_PER_NODE);
         }
         let (started, mut reached, mut collections, mut emptied) =
             (Instant::now(), f64::NEG_INFINITY, 0, false);
@@ -90,7 +93,7 @@ impl Hashlife {
             let mut stop = || watch(f64::NEG_INFINITY, bytes);
             let frontier: Vec<Id> =
                 self.kits.iter_mut().flat_map(|kit| mem::take(&mut kit.frontier)).collect();
-            if stop() {
+            if stop() || (order.inspect)(store) {
                 return Outcome::Stopped;
             }
             if store.grow(&mut stop) {
@@ -126,6 +129,7 @@ impl Hashlife {
         let layers = if squares.len() == 2 { Layers::Two } else { Layers::One };
         if layers == Layers::Two {
             self.traffic.cover(store);
+            self.kits.iter_mut().for_each(|kit| kit.lanes.prepare(store, order.threads));
         }
 
         let team = Team::new(order.threads);

@@ -1,8 +1,8 @@
 //! One thread's part in a step: finds which results are missing, and sees that they get computed.
 
-use super::streamlife::Traffic;
 use super::stride::{Layers, Stride};
 use super::team::{Rank, Team};
+use super::traffic::{Lanes, Traffic};
 use crate::geometry::{BLOCK_LEVEL, Level, Quad};
 use crate::kernel::Kernel;
 use crate::leaf::Leaf;
@@ -37,7 +37,9 @@ pub(super) struct Kit {
     pub interner: Interner,
     pub keys: Vec<Quad<Id>>,
     pub leaves: Vec<Leaf>,
+    pub lanes: Lanes,
     spare_lists: Vec<Vec<Id>>,
+    pub spare_places: Vec<[Vec<usize>; 2]>,
     /// The jobs that the unfinished chunks have asked for. After a halt the collector keeps them
     /// with their results, so that the step quickly finds its way back to where it was.
     pub frontier: Vec<Id>,
@@ -124,27 +126,27 @@ impl<'a> Worker<'a> {
     ///
     /// With two layers, the first half of the list is one layer and the second half the other.
     pub fn advance(&mut self, rank: Rank, squares: &mut Vec<Id>) -> Result<(), Halt> {
-        let store = self.step.store;
+        if rank.layers == Layers::Two {
+            return self.advance_pairs(rank.level, squares);
+        }
         if !self.is_direct(rank) {
-            let question = self.step.stride.question(rank.layers, rank.level);
+            let question = self.step.stride.question(Layers::One, rank.level);
             self.kit.keys.clear();
-            match rank.layers {
-                Layers::One => self
-                    .kit
-                    .keys
-                    .extend(squares.iter().map(|&square| job(square, Id::EMPTY, question))),
-                Layers::Two => {
-                    self.kit.keys.extend(pairs(squares).map(|(a, b)| job(a, b, question)))
-                }
-            }
+            self.kit.keys.extend(squares.iter().map(|&square| job(square, Id::EMPTY, question)));
             self.intern(squares)?;
         }
-        self.kit.frontier.extend_from_slice(squares);
-        self.kit.asked += squares.len() as u64;
+        self.answer(rank, squares)
+    }
+
+    /// Replaces each job by its result.
+    pub fn answer(&mut self, rank: Rank, jobs: &mut [Id]) -> Result<(), Halt> {
+        let store = self.step.store;
+        self.kit.frontier.extend_from_slice(jobs);
+        self.kit.asked += jobs.len() as u64;
         self.with_list(|worker, missing| {
-            missing.extend_from_slice(squares);
+            missing.extend_from_slice(jobs);
             let mut count = 0;
-            for &job in squares.iter() {
+            for &job in jobs.iter() {
                 missing[count] = job;
                 count += usize::from(!store.node(job).result().is_known());
             }
@@ -154,19 +156,13 @@ impl<'a> Worker<'a> {
                 deeper(rank.level, || worker.resolve(rank, &mut missing[..count]))
             }
         })?;
-        squares.iter_mut().for_each(|job| *job = store.node(*job).result());
-        if rank.layers == Layers::Two {
-            self.unpack(Layers::Two, squares);
-        }
+        jobs.iter_mut().for_each(|job| *job = store.node(*job).result());
         Ok(())
     }
 
-    /// Replaces jobs, or pairs, by the squares that they hold, one layer after the other.
+    /// Replaces jobs by the squares that they hold, one layer after the other.
     pub fn unpack(&self, layers: Layers, list: &mut Vec<Id>) {
         let store = self.step.store;
-        if layers == Layers::Two {
-            list.iter().for_each(|&job| store.prefetch_node(job));
-        }
         for i in 0..list.len() {
             let [first, second, ..] = store.children(list[i]);
             list[i] = first;
@@ -242,7 +238,14 @@ impl<'a> Worker<'a> {
     fn share(&mut self, rank: Rank, mut jobs: &[Id]) -> usize {
         let team = self.step.team;
         // Less than this is done before another core could fetch it.
-        let worthwhile = tune(rank.level);
+        let worthwhile = match rank.level {
+            ..=5 => 64,
+            6 => 16,
+            7 => 8,
+            8..=9 => 4,
+            10..=11 => 3,
+            _ => 2,
+        };
         while jobs.len() >= worthwhile && team.size() > 1 {
             let (kept, given) = jobs.split_at(jobs.len() / 2);
             let seat = self.seat;
@@ -282,15 +285,4 @@ impl<'a> Worker<'a> {
 pub(super) fn pairs(list: &[Id]) -> impl Iterator<Item = (Id, Id)> {
     let (first, second) = list.split_at(list.len() / 2);
     first.iter().copied().zip(second.iter().copied())
-}
-
-fn tune(level: Level) -> usize {
-    static T: std::sync::LazyLock<Vec<usize>> = std::sync::LazyLock::new(|| {
-        std::env::var("TUNE")
-            .unwrap_or("96,24,12,8".into())
-            .split(',')
-            .map(|x| x.parse().unwrap())
-            .collect()
-    });
-    T[(level as usize - 5).min(T.len() - 1)]
 }
