@@ -28,6 +28,9 @@ use hashlife::Hashlife;
 use num_bigint::BigUint;
 use std::{fmt, str::FromStr, time::Duration};
 
+/// StreamLife's layers are merged into a state to fall back on no more often than this.
+const MERGE_EVERY: Duration = Duration::from_secs(2);
+
 /// A way of stepping. Every engine gives the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -229,8 +232,13 @@ impl Evolver {
                 state.generation.clone_from(target);
                 break;
             }
-            if state.layers.len() == 1 {
-                *merged = Some(state.clone());
+            let is_old = |merged: &State| {
+                state.course.spent > merged.course.spent.mul_f64(1.2) + MERGE_EVERY
+            };
+            if state.layers.len() == 1 || merged.as_ref().is_some_and(is_old) {
+                let mut copy = state.clone();
+                self.flatten(&mut copy)?;
+                *merged = Some(copy);
             }
             if !watch.aside {
                 watch.reached(&state.generation);

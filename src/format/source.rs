@@ -32,6 +32,8 @@ pub(super) struct Source<'a> {
     start: usize,
     /// Carriage returns whose meaning depends on the next byte.
     returns: usize,
+    /// Whether the byte before those was a line feed.
+    after_feed: bool,
     ended: bool,
     lines_consumed: u64,
     /// The most that a caller may ask to see at once.
@@ -81,6 +83,7 @@ impl<'a> Source<'a> {
             buffer: Vec::new(),
             start: 0,
             returns: 0,
+            after_feed: false,
             ended: false,
             lines_consumed: 0,
             max_held,
@@ -149,17 +152,21 @@ impl<'a> Source<'a> {
         let read = self.input.by_ref().take(READ_SIZE as u64).read_to_end(&mut self.buffer);
         self.ended = read.map_err(|error| read_error(error, self.gzipped))? < READ_SIZE;
         if self.returns > 0 || memchr::memchr(b'\r', &self.buffer[old_len..]).is_some() {
-            // Returns before a line feed are part of it; any other is a line end of its own.
+            // Returns before a line feed, and one after it, are part of it; any other is a line end.
             for byte in self.buffer.split_off(old_len) {
-                match byte {
-                    b'\r' => self.returns += 1,
-                    _ if self.returns == 0 => self.buffer.push(byte),
-                    _ => {
-                        let ends = std::mem::take(&mut self.returns) * usize::from(byte != b'\n');
-                        self.buffer.extend(std::iter::repeat_n(b'\n', ends).chain([byte]));
-                    }
+                if byte == b'\r' {
+                    self.returns += 1;
+                    continue;
                 }
+                let ends = std::mem::take(&mut self.returns).saturating_sub(self.after_feed.into());
+                self.after_feed = byte == b'\n';
+                if ends > 0 && !self.after_feed {
+                    self.buffer.extend(std::iter::repeat_n(b'\n', ends));
+                }
+                self.buffer.push(byte);
             }
+        } else {
+            self.after_feed = self.buffer.last() == Some(&b'\n');
         }
         Ok(())
     }

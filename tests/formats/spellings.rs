@@ -30,6 +30,7 @@ fn every_format_survives_saving_and_pasting() {
             text.trim_end().into(),
             text.replace('\n', "\r\n").into(),
             text.replace('\n', "\r").into(),
+            text.replace('\n', "\n\r").into(),
             text.replace('\n', " \t\n").into(),
             format!("\u{feff}{text}").into(),
             format!("\n \n{text}\n\x1a").into(),
