@@ -7,17 +7,21 @@ mod flat;
 mod hashlife;
 mod leap;
 mod naive;
+mod names;
 mod pace;
 mod period;
+mod statistics;
 mod survey;
 
 pub(crate) use control::Watch;
 pub use control::{Cancel, Control, Progress};
 pub(crate) use leap::Lookout;
 pub(crate) use naive::Naive;
+pub use names::Engine;
 pub(crate) use period::{Cycle, PeriodSearch, Scope};
+pub use statistics::Statistics;
 
-use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::kernel::Kernel;
 use crate::rule::Rule;
@@ -26,85 +30,10 @@ use crate::tree::{Merge, Root, Tree};
 use choice::Course;
 use hashlife::Hashlife;
 use num_bigint::BigUint;
-use std::{fmt, str::FromStr, time::Duration};
+use std::time::Duration;
 
 /// StreamLife's layers are merged into a state to fall back on no more often than this.
 const MERGE_EVERY: Duration = Duration::from_secs(2);
-
-/// A way of stepping. Every engine gives the same cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Engine {
-    /// Picks among the three fast engines as the run goes, and leaps once a pattern repeats.
-    #[default]
-    Auto,
-    /// Memoised results on a quadtree: for patterns with structure.
-    Hashlife,
-    /// Hashlife with opposite streams of ships kept apart. Only for B3/S23 on the unbounded plane.
-    StreamLife,
-    /// Flat vector tiles: for chaos.
-    Dense,
-    /// A set of live cells, one generation at a time: the baseline.
-    Naive,
-}
-
-const ENGINE_NAMES: [(Engine, &str); 5] = [
-    (Engine::Auto, "auto"),
-    (Engine::Hashlife, "hashlife"),
-    (Engine::StreamLife, "streamlife"),
-    (Engine::Dense, "dense"),
-    (Engine::Naive, "naive"),
-];
-
-impl fmt::Display for Engine {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(ENGINE_NAMES[*self as usize].1)
-    }
-}
-
-impl FromStr for Engine {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let known = ENGINE_NAMES.iter().find(|(_, name)| name.eq_ignore_ascii_case(text));
-        let unknown = || {
-            Error::invalid(format!(
-                "{} is not auto, hashlife, streamlife, dense or naive",
-                quoted(text)
-            ))
-        };
-        known.map(|&(engine, _)| engine).ok_or_else(unknown)
-    }
-}
-
-/// What the engines have done so far. The figures are for people, and vary between runs and releases.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Statistics {
-    /// The time spent in each engine, in order of first use.
-    pub engines: Vec<(Engine, Duration)>,
-    /// The nodes and leaves held, garbage included.
-    pub nodes: usize,
-    /// The bytes that they and their index take.
-    pub memory: usize,
-    /// The share of Hashlife's questions that had an answer already.
-    pub hit_rate: f64,
-    /// Garbage collections.
-    pub collections: u64,
-    /// Cells times generations computed by the dense engine.
-    pub cell_updates: u128,
-    /// The period, or a multiple of it, by which the run leapt.
-    pub leap_period: Option<BigUint>,
-}
-
-impl Statistics {
-    fn add_time(&mut self, engine: Engine, time: Duration) {
-        match self.engines.iter_mut().find(|(used, _)| *used == engine) {
-            Some((_, total)) => *total += time,
-            None => self.engines.push((engine, time)),
-        }
-    }
-}
 
 /// A pattern at one generation. Cloning it is cheap, and the clone evolves on its own.
 #[derive(Clone, Debug)]

@@ -5,6 +5,7 @@
 
 use super::Full;
 use super::entry::{Entry, Id};
+use super::index::{place, slots_for, spread};
 use super::probe::{Search, Slot, find_or_insert, home};
 use super::region::{Region, prefetch, prefetch_whole};
 use bytemuck::Zeroable;
@@ -51,10 +52,6 @@ pub(super) struct Cursor {
 pub(super) struct Scratch {
     hashes: Vec<u32>,
     misses: Vec<u32>,
-}
-
-fn slots_for(capacity: usize) -> usize {
-    capacity * 8 / 5 + 2
 }
 
 impl<E: Entry> Table<E> {
@@ -250,39 +247,6 @@ impl<E: Entry> Table<E> {
     pub fn is_indexed(&self) -> bool {
         self.unindexed.is_empty()
     }
-}
-
-#[inline(always)]
-fn place(slots: &mut [AtomicU64], word: u64) {
-    let mut at = home((word >> 32) as u32, slots.len());
-    while *slots[at].get_mut() != 0 {
-        at = if at + 1 == slots.len() { 0 } else { at + 1 };
-    }
-    *slots[at].get_mut() = word;
-}
-
-/// Moves the words in the first `old_slots` to their homes in the whole, without reading an entry.
-///
-/// Homes only move up, so a pass from the top works in place, and no memory is touched twice.
-fn spread(slots: &mut [AtomicU64], old_slots: usize) {
-    const BATCH: usize = 512;
-    let (mut words, mut put_off) = ([0; BATCH], Vec::new());
-    for start in (0..old_slots).step_by(BATCH).rev() {
-        let mut filled = 0;
-        for slot in &mut slots[start..old_slots.min(start + BATCH)] {
-            words[filled % BATCH] = std::mem::take(slot.get_mut());
-            filled += usize::from(words[filled % BATCH] != 0);
-        }
-        for &word in &words[..filled] {
-            let at = home((word >> 32) as u32, slots.len());
-            // Probing must keep out of the part that has yet to move.
-            match slots[at..].iter_mut().map(AtomicU64::get_mut).find(|slot| **slot == 0) {
-                Some(slot) if at >= start => *slot = word,
-                _ => put_off.push(word),
-            }
-        }
-    }
-    put_off.into_iter().for_each(|word| place(slots, word));
 }
 
 struct Seeker<'a, E: Entry> {

@@ -156,3 +156,19 @@ fn a_vanished_folder_is_an_error_that_the_run_outlives() {
     });
     assert!(old < new);
 }
+
+/// A limit on the size of files stands in for a full disk.
+#[cfg(unix)]
+#[test]
+fn a_full_disk_keeps_the_old_files() {
+    let folder = Folder::new();
+    folder.run("run acorn --until 5 --checkpoint c.mc -o out.rle");
+    let old = [folder.read("c.mc"), folder.read("out.rle")];
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" run acorn --until 4000 --checkpoint c.mc -o out.rle";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_farlife")]).current_dir(folder.path(""));
+    let done = Done::from(shell.output().unwrap());
+    assert!(done.status == 2 && done.stderr.contains("c.mc: cannot write"), "{}", done.stderr);
+    assert_eq!([folder.read("c.mc"), folder.read("out.rle")], old);
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
+}

@@ -25,7 +25,7 @@ fn every_format_survives_saving_and_pasting() {
         let utf16 = |bytes: fn(u16) -> [u8; 2]| {
             format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
         };
-        let variants: [Vec<u8>; 13] = [
+        let variants: [Vec<u8>; 14] = [
             text.into(),
             text.trim_end().into(),
             text.replace('\n', "\r\n").into(),
