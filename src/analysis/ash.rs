@@ -100,12 +100,18 @@ impl Inquiry<'_, '_> {
         (self.evolver.store.limit() / 4 / BYTES_PER_CELL).min(MAX_CELLS)
     }
 
-    fn is_listable(&self, tree: Tree) -> bool {
+    fn is_listable(&mut self, tree: Tree) -> bool {
         let store = &self.evolver.store;
-        tree.population(store).to_usize().is_some_and(|cells| cells <= self.max_cells())
-            && tree
-                .bounding_box(store)
-                .is_none_or(|bounds| bounds.longer_side().bits() <= MAX_SIDE_BITS)
+        let is_near = tree
+            .bounding_box(store)
+            .is_none_or(|bounds| bounds.longer_side().bits() <= MAX_SIDE_BITS);
+        let Some(cells) =
+            tree.population(store).to_usize().filter(|&cells| is_near && cells <= MAX_CELLS)
+        else {
+            return false;
+        };
+        self.lacked_room |= cells > self.max_cells();
+        cells <= self.max_cells()
     }
 
     /// Watches `state` for `window` generations, unless it has too many cells to list.

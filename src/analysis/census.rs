@@ -8,6 +8,7 @@ use super::Inquiry;
 use super::names::NAMES;
 use super::orbit::{Body, Orbit};
 use super::verdict::Tally;
+use crate::engine::Watch;
 use crate::error::Result;
 use crate::geometry::Cell;
 use crate::hash::{HashMap, HashSet};
@@ -108,8 +109,13 @@ fn finest_partition(islands: &[usize], crowdings: &[&Crowding]) -> Vec<usize> {
     best(all, &viable, &mut HashMap::default()).unwrap_or_else(|| vec![all])
 }
 
-/// Joins the islands that cannot do without each other.
-fn join_dependent(neighbours: &[(Vec<(usize, usize)>, bool)], islands: &mut Sets, rule: &Rule) {
+/// Joins the islands that cannot do without each other, and says whether it tried every way.
+fn join_dependent(
+    neighbours: &[(Vec<(usize, usize)>, bool)],
+    islands: &mut Sets,
+    rule: &Rule,
+    watch: &Watch,
+) -> Result<bool> {
     let crowdings = loop {
         let crowdings = crowdings(neighbours, islands, rule);
         let pairs: Vec<_> = crowdings.iter().filter(|crowding| crowding.parts.len() == 2).collect();
@@ -126,7 +132,12 @@ fn join_dependent(neighbours: &[(Vec<(usize, usize)>, bool)], islands: &mut Sets
     crowdings.iter().for_each(|crowding| {
         by_tangle.entry(tangles.find(crowding.parts[0].0)).or_default().push(crowding)
     });
-    for crowdings in by_tangle.values() {
+    let has_lone_birth = |crowding: &&Crowding| {
+        (0..crowding.parts.len()).any(|part| crowding.births >> (1 << part) & 1 != 0)
+    };
+    let mut is_thorough = true;
+    for crowdings in by_tangle.values().filter(|crowdings| crowdings.iter().any(has_lone_birth)) {
+        watch.check()?;
         let mut members: Vec<usize> = crowdings
             .iter()
             .flat_map(|crowding| crowding.parts.iter().map(|part| part.0))
@@ -135,6 +146,7 @@ fn join_dependent(neighbours: &[(Vec<(usize, usize)>, bool)], islands: &mut Sets
         members.dedup();
         if members.len() > MAX_ISLANDS {
             members.iter().for_each(|&member| islands.join(member, members[0]));
+            is_thorough = false;
             continue;
         }
         for group in finest_partition(&members, crowdings) {
@@ -143,10 +155,11 @@ fn join_dependent(neighbours: &[(Vec<(usize, usize)>, bool)], islands: &mut Sets
             });
         }
     }
+    Ok(is_thorough)
 }
 
-/// The objects of a cluster.
-fn split(orbit: &Orbit, rule: &Rule) -> Vec<Orbit> {
+/// The objects of a cluster, and whether none of them can be split further.
+fn split(orbit: &Orbit, rule: &Rule, watch: &Watch) -> Result<(Vec<Orbit>, bool)> {
     let (phases, shift) = (&orbit.phases, orbit.shift);
     let firsts: Vec<usize> = phases
         .iter()
@@ -160,6 +173,7 @@ fn split(orbit: &Orbit, rule: &Rule) -> Vec<Orbit> {
     let mut islands = Sets((0..phases.iter().map(Vec::len).sum()).collect());
     let mut crowded = Vec::new();
     for (time, phase) in phases.iter().enumerate() {
+        watch.check()?;
         let mut seen_from = HashMap::<Cell, Vec<(usize, usize)>>::default();
         for (member, &(x, y)) in (firsts[time]..).zip(phase) {
             for (dx, dy) in neighbourhood_offsets() {
@@ -183,7 +197,7 @@ fn split(orbit: &Orbit, rule: &Rule) -> Vec<Orbit> {
                 .map(|neighbours| (neighbours, orbit.odd ^ (time % 2 == 1))),
         );
     }
-    join_dependent(&crowded, &mut islands, rule);
+    let is_thorough = join_dependent(&crowded, &mut islands, rule, watch)?;
 
     let mut objects = BTreeMap::new();
     for (time, phase) in phases.iter().enumerate() {
@@ -193,7 +207,13 @@ fn split(orbit: &Orbit, rule: &Rule) -> Vec<Orbit> {
                 .push(cell);
         }
     }
-    objects.into_values().map(|phases| Orbit::reduced(phases, shift, orbit.odd, rule)).collect()
+    Ok((
+        objects
+            .into_values()
+            .map(|phases| Orbit::reduced(phases, shift, orbit.odd, rule))
+            .collect(),
+        is_thorough,
+    ))
 }
 
 impl Inquiry<'_, '_> {
@@ -205,7 +225,7 @@ impl Inquiry<'_, '_> {
     }
 
     /// The objects in `bodies`, commonest first.
-    pub(super) fn census(&self, bodies: &[Body]) -> Result<Vec<Tally>> {
+    pub(super) fn census(&self, bodies: &[Body], notes: &mut Vec<String>) -> Result<Vec<Tally>> {
         let rule = &self.evolver.rule;
         let mut copies = HashMap::<_, (&Orbit, u64)>::default();
         bodies.iter().for_each(|body| {
@@ -213,8 +233,12 @@ impl Inquiry<'_, '_> {
         });
         let (symmetries, mut counts) = (rule.symmetries(), BTreeMap::<String, u64>::new());
         for (orbit, count) in copies.into_values() {
-            self.watch.check()?;
-            split(orbit, rule).iter().for_each(|object| {
+            let (objects, is_thorough) = split(orbit, rule, self.watch)?;
+            let note = format!(
+                "more than {MAX_ISLANDS} islands that depend on each other were counted as one object"
+            );
+            notes.extend((!is_thorough && !notes.contains(&note)).then_some(note));
+            objects.iter().for_each(|object| {
                 *counts.entry(object.apgcode(&symmetries, rule.alternates())).or_default() += count
             });
         }

@@ -36,13 +36,31 @@ impl Inquiry<'_, '_> {
         ash: &Ash,
         window: u64,
     ) -> Result<Option<Analysis>> {
+        // Oscillators that only stand by are no part of the gun, and would lengthen its period.
+        if ash.bodies.iter().any(is_oscillator)
+            && let Some(gun) = self.gun_without(state, ash, window, is_oscillator)?
+        {
+            return Ok(Some(gun));
+        }
+        self.gun_without(state, ash, window, |_| false)
+    }
+
+    fn gun_without(
+        &mut self,
+        state: &State,
+        ash: &Ash,
+        window: u64,
+        stands_by: fn(&Body) -> bool,
+    ) -> Result<Option<Analysis>> {
         let standing =
             ash.bodies.iter().filter(|body| !body.is_ship()).map(|body| body.mover().bounds);
         let area = standing.fold(Bounds::around(ash.restless.iter().copied()), Bounds::union);
         let is_outside =
             |body: &&Body| !body.mover().overlap(Mover::still(area.grown(2))).contains(&0);
         let (leaving, staying): (Vec<&Body>, Vec<&Body>) = ash.bodies.iter().partition(is_outside);
-        let cells: Vec<Cell> = staying
+        let (bystanders, staying): (Vec<&Body>, Vec<&Body>) =
+            staying.into_iter().partition(|body| stands_by(body));
+        let mut cells: Vec<Cell> = staying
             .iter()
             .flat_map(|body| body.cells_at(0))
             .chain(ash.restless.iter().copied())
@@ -58,7 +76,10 @@ impl Inquiry<'_, '_> {
             .moved(&ash.anchor);
         let Some(salvo) = self.salvo(&core, area, ash, window)? else { return Ok(None) };
         let leaving: Vec<Body> = leaving.into_iter().cloned().collect();
-        let Some((stride, laps)) = proving_time(&cells, &salvo, &leaving) else { return Ok(None) };
+        cells.extend(bystanders.iter().flat_map(|body| body.cells_at(0)));
+        let Some((stride, laps)) = proving_time(&cells, &salvo, &leaving, &bystanders) else {
+            return Ok(None);
+        };
         let salvo_cells: usize = salvo.ships.iter().map(|ship| ship.cells_at(0).count()).sum();
         if (salvo_cells as u64).saturating_mul((laps + 1) * stride / salvo.period)
             > 16 * self.max_cells() as u64
@@ -85,7 +106,7 @@ impl Inquiry<'_, '_> {
         let mut analysis =
             Analysis { kind: Kind::Gun, period: Some(salvo.period.into()), ..Analysis::default() };
         self.embellish(&mut analysis, |inquiry, analysis| {
-            inquiry.census(&salvo.ships).map(|ships| analysis.emits = ships)
+            inquiry.census(&salvo.ships, &mut analysis.notes).map(|ships| analysis.emits = ships)
         })?;
         Ok(Some(analysis))
     }
@@ -131,10 +152,22 @@ impl Inquiry<'_, '_> {
     }
 }
 
+fn is_oscillator(body: &Body) -> bool {
+    !body.is_ship() && body.orbit.period() > 1
+}
+
 /// The common period q, and after how many of them every head is clear for good.
-fn proving_time(core: &[Cell], salvo: &Salvo, leaving: &[Body]) -> Option<(u64, u64)> {
-    let stride = common_period(salvo.ships.iter().chain(leaving), salvo.period)
-        .filter(|&stride| stride < 1 << 40)?;
+fn proving_time(
+    core: &[Cell],
+    salvo: &Salvo,
+    leaving: &[Body],
+    bystanders: &[&Body],
+) -> Option<(u64, u64)> {
+    let stride = common_period(
+        salvo.ships.iter().chain(leaving).chain(bystanders.iter().copied()),
+        salvo.period,
+    )
+    .filter(|&stride| stride < 1 << 40)?;
     // Nothing moves more than q in q generations. A head spans the states on either side of its
     // own, and a cell that it can affect looks as far again, at the state before.
     let margin = 5 * i128::from(stride);

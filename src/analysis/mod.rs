@@ -34,6 +34,8 @@ struct Inquiry<'a, 'w> {
     timeline: Vec<State>,
     /// The clusters known to repeat, by their cells and whether their generation is odd.
     orbits: HashMap<(Vec<Cell>, bool), Rc<Orbit>>,
+    /// Whether a pattern was not taken apart that would have been with more memory.
+    lacked_room: bool,
 }
 
 /// Whether an error only means that the looking is over.
@@ -113,6 +115,7 @@ impl Universe {
             watch: &mut watch,
             timeline: vec![self.state.clone()],
             orbits: HashMap::default(),
+            lacked_room: false,
         })
     }
 

@@ -81,11 +81,10 @@ impl Inquiry<'_, '_> {
         if cycle.start == first {
             return self.periodic(cycle, None);
         }
-        let period = self.evolver.rule.grid().map(|_| cycle.period.clone());
         let mut analysis = Analysis {
             kind: Kind::Settles,
             lifespan: Some(cycle.start.clone()),
-            period,
+            period: Some(cycle.period.clone()),
             ..Analysis::default()
         };
         self.embellish(&mut analysis, |inquiry, analysis| inquiry.count_objects(&cycle, analysis))?;
@@ -111,7 +110,7 @@ impl Inquiry<'_, '_> {
             inquiry.encode(&cycle, analysis)?;
             match ash {
                 _ if moves => {}
-                Some(ash) => analysis.census = inquiry.census(&ash.bodies)?,
+                Some(ash) => analysis.census = inquiry.census(&ash.bodies, &mut analysis.notes)?,
                 None => inquiry.count_objects(&cycle, analysis)?,
             }
             if matches!(&analysis.census[..], [Tally { count, .. }] if count.is_one()) {
@@ -135,7 +134,7 @@ impl Inquiry<'_, '_> {
             .map(|period| self.sift(&state, period, None))
             .transpose()?;
         match ash.flatten().filter(|ash| ash.restless.is_empty()) {
-            Some(ash) => analysis.census = self.census(&ash.bodies)?,
+            Some(ash) => analysis.census = self.census(&ash.bodies, &mut analysis.notes)?,
             None => analysis.notes.push(
                 "there is no census: the pattern has too many cells or phases to list".into(),
             ),

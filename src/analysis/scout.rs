@@ -3,7 +3,7 @@
 use super::verdict::{Analysis, Growth, Kind};
 use super::{Inquiry, is_exhaustion};
 use crate::engine::{Cycle, PeriodSearch, Scope, State};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -65,18 +65,20 @@ impl Inquiry<'_, '_> {
             spreading: 0,
         };
         let mut search = PeriodSearch::new(&origin, self.scope());
-        match self.alternate(&mut search, &mut log) {
-            Ok(Some(analysis)) => Ok(analysis),
-            Ok(None) => Ok(log.undecided(&origin.generation)),
-            Err(error) if is_exhaustion(&error) => {
-                let analysis = log.undecided(&(origin.generation + search.covered()));
-                Ok(Analysis {
-                    notes: vec![format!("the search stopped because {error}")],
-                    ..analysis
-                })
+        let outcome = self.alternate(&mut search, &mut log);
+        let stop = match outcome {
+            Ok(Some(analysis)) => return Ok(analysis),
+            Err(error) if !is_exhaustion(&error) => return Err(error),
+            _ if self.lacked_room => {
+                Some(Error::memory("a list of the cells", self.evolver.store.limit()))
             }
-            Err(error) => Err(error),
-        }
+            other => other.err(),
+        };
+        Ok(Analysis {
+            stopped_by: stop.as_ref().map(Error::kind).filter(|&kind| kind != ErrorKind::Limit),
+            notes: stop.iter().map(|error| format!("the search stopped because {error}")).collect(),
+            ..log.undecided(&(origin.generation + search.covered()))
+        })
     }
 
     fn scope(&self) -> Scope {

@@ -5,6 +5,7 @@
 
 use super::Inquiry;
 use super::ash::{Ash, by_velocity};
+use super::orbit::Body;
 use super::verdict::{Analysis, Kind};
 use crate::engine::{Cycle, State};
 use crate::error::Result;
@@ -80,21 +81,23 @@ impl Inquiry<'_, '_> {
             }
         };
 
-        let groups = by_velocity(&ash.bodies);
-        if lifespan == self.origin().generation && groups.len() == 1 {
-            let period = ash
-                .bodies
-                .iter()
-                .fold(BigUint::from(1u8), |common, body| common.lcm(&body.orbit.period().into()));
+        let common = |period: BigUint, body: &Body| period.lcm(&body.orbit.period().into());
+        let period = (by_velocity(&ash.bodies).len() == 1)
+            .then(|| ash.bodies.iter().fold(1u8.into(), common));
+        if let Some(period) = period.clone().filter(|_| lifespan == self.origin().generation) {
             let (orbit, laps) =
                 (&ash.bodies[0].orbit, BigInt::from(&period / ash.bodies[0].orbit.period()));
             let shift = Point::new(&laps * orbit.shift.0, &laps * orbit.shift.1);
             return self.periodic(Cycle { start: lifespan, period, shift }, Some(ash));
         }
-        let mut analysis =
-            Analysis { kind: Kind::Settles, lifespan: Some(lifespan), ..Analysis::default() };
+        let mut analysis = Analysis {
+            kind: Kind::Settles,
+            lifespan: Some(lifespan),
+            period,
+            ..Analysis::default()
+        };
         self.embellish(&mut analysis, |inquiry, analysis| {
-            inquiry.census(&ash.bodies).map(|census| analysis.census = census)
+            inquiry.census(&ash.bodies, &mut analysis.notes).map(|census| analysis.census = census)
         })?;
         Ok(analysis)
     }

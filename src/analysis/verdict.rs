@@ -1,5 +1,6 @@
 //! What an analysis says.
 
+use crate::error::ErrorKind;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Zero};
@@ -82,7 +83,7 @@ pub struct Tally {
 pub struct Analysis {
     /// What the pattern is.
     pub kind: Kind,
-    /// The least period of a still life, oscillator, spaceship or gun, or of a grid that settles.
+    /// The least period of a still life, oscillator, spaceship or gun, or of settled ash that repeats as a whole.
     pub period: Option<BigUint>,
     /// How far a spaceship moves in each period, as (x, y).
     pub displacement: Option<(BigInt, BigInt)>,
@@ -100,6 +101,9 @@ pub struct Analysis {
     pub checked_until: Option<BigUint>,
     /// An estimate, for an undecided pattern, from the generations looked at.
     pub growth: Option<Growth>,
+    /// What an undecided analysis ran out of, if more of it might decide:
+    /// [`ErrorKind::TimedOut`] or [`ErrorKind::Memory`].
+    pub stopped_by: Option<ErrorKind>,
     /// Which parts of the analysis were left out, and why.
     pub notes: Vec<String>,
 }

@@ -8,7 +8,7 @@ use super::numbers::exact;
 use super::progress::ProgressLine;
 use super::report::Report;
 use clap::Args;
-use farlife::{Analysis, BigUint, Tally, parse_count};
+use farlife::{Analysis, BigUint, ErrorKind, Tally, parse_count};
 use serde_json::{Value, json};
 use std::{path::Path, time::Duration};
 
@@ -62,24 +62,40 @@ impl Analyze {
             None => universe.analyze(&mut control).map(Some),
         };
         line.erase();
-        let analysis = outcome.map_err(|error| Failure::stop(error).about(&label(pattern)))?;
         share.printing.show_statistics(&universe);
 
         let mut report = Report::about(pattern, &universe);
-        if let Some(period) = &self.period {
-            report.key("claimed_period", period.to_string());
-            report.key("claim_holds", analysis.is_some());
-            let verb = if analysis.is_some() { "repeats" } else { "does not repeat" };
-            report.line("claim", format!("it {verb} after {} generations", exact(period)));
-        }
-        analysis.iter().for_each(|analysis| describe(&mut report, analysis));
+        self.period.iter().for_each(|period| report.number("claimed_period", period));
+        let shortfall = match outcome {
+            Ok(analysis) => {
+                if self.period.is_some() {
+                    report.key("claim_holds", analysis.is_some());
+                    report.line(
+                        "claim",
+                        if analysis.is_some() { "it repeats" } else { "it does not repeat" },
+                    );
+                }
+                analysis.iter().for_each(|analysis| describe(&mut report, analysis));
+                match analysis.map(|analysis| analysis.stopped_by) {
+                    None => Some(Failure { status: Status::No, ..Failure::new("") }),
+                    Some(Some(ErrorKind::Memory)) => Some(Failure {
+                        status: Status::Stopped,
+                        lacks_memory: true,
+                        ..Failure::new("more memory might decide it; raise --memory")
+                    }),
+                    Some(_) => None,
+                }
+            }
+            Err(error) if Status::of_stop(&error).is_some() => {
+                describe(&mut report, &Analysis::default());
+                Some(Failure::stop(error))
+            }
+            Err(error) => return Err(Failure::from(error).about(&label(pattern))),
+        };
+        report
+            .key("complete", shortfall.as_ref().is_none_or(|failure| failure.status == Status::No));
         report.time(line.elapsed());
-        Ok(Answer {
-            report,
-            shortfall: analysis
-                .is_none()
-                .then(|| Failure { status: Status::No, ..Failure::new("") }),
-        })
+        Ok(Answer { report, shortfall: shortfall.map(|failure| failure.about(&label(pattern))) })
     }
 }
 
@@ -106,6 +122,9 @@ fn describe(report: &mut Report, analysis: &Analysis) {
         report.key("growth", growth.to_string());
         report.key("growth_is_estimate", true);
         report.line("growth", format!("{growth} (an estimate)"));
+    }
+    if let Some(kind) = analysis.stopped_by {
+        report.key("stopped_by", if kind == ErrorKind::Memory { "memory" } else { "time" });
     }
     if !analysis.notes.is_empty() {
         report.key("notes", &analysis.notes[..]);

@@ -63,7 +63,12 @@ impl Run {
                 "-o and --checkpoint name one file, so they take one pattern",
             ));
         }
-        if self.checkpoint.is_some() && self.checkpoint == self.saving.output {
+        if self
+            .checkpoint
+            .as_ref()
+            .zip(self.saving.output.as_ref())
+            .is_some_and(|(a, b)| resolved(a) == resolved(b))
+        {
             return Err(Failure::new("-o and --checkpoint must name different files"));
         }
         let destination = self.saving.destination()?;
@@ -151,7 +156,7 @@ impl Run {
         line: &ProgressLine,
         save: &impl Fn(&mut Universe) -> Outcome<()>,
     ) -> farlife::Result<()> {
-        let gap = if self.checkpoint.is_some() {
+        let mut gap = if self.checkpoint.is_some() {
             self.checkpoint_every.max(MIN_CHECKPOINT_GAP)
         } else {
             Duration::MAX
@@ -164,9 +169,10 @@ impl Run {
                 Err(error) if error.kind() == ErrorKind::TimedOut && gap < left => {}
                 outcome => return outcome,
             }
-            if *universe.generation() > before
-                && let Err(failure) = save(universe)
-            {
+            if *universe.generation() == before {
+                // The pause came before one generation was done.
+                gap = gap.saturating_mul(2);
+            } else if let Err(failure) = save(universe) {
                 console::note(
                     "error",
                     &format!("{}; the run goes on, and will try again", failure.message),
@@ -175,4 +181,11 @@ impl Run {
         }
         Ok(())
     }
+}
+
+/// One spelling for a file that may not exist yet.
+fn resolved(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let by_folder = || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
+    absolute.canonicalize().ok().or_else(by_folder).unwrap_or(absolute.clone())
 }

@@ -99,7 +99,7 @@ impl Evolver {
         watch: &mut Watch,
     ) -> Result<()> {
         let is_auto = self.engine == Engine::Auto;
-        if engine == Engine::StreamLife {
+        if engine == Engine::Streamlife {
             self.split(state);
         } else {
             self.flatten(state)?;

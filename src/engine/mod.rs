@@ -125,10 +125,10 @@ impl Evolver {
         &mut self,
         state: &mut State,
         target: &BigUint,
-        lookout: Option<&mut Lookout>,
+        mut lookout: Option<&mut Lookout>,
         watch: &mut Watch,
     ) -> Result<()> {
-        if self.engine == Engine::StreamLife && !self.supports_streamlife() {
+        if self.engine == Engine::Streamlife && !self.supports_streamlife() {
             let message = format!(
                 "streamlife runs only B3/S23 on the unbounded plane, not {}; use auto",
                 self.rule
@@ -136,14 +136,20 @@ impl Evolver {
             return Err(Error::unsupported(message));
         }
         let may_leap = self.engine == Engine::Auto
-            || self.engine != Engine::Naive && self.rule.grid().is_some();
+            || self.engine == Engine::Dense && self.rule.grid().is_some();
         // Kept in case there is no room to merge the layers at the end.
         let mut merged = None;
-        let outcome =
-            self.run_layered(state, target, lookout.filter(|_| may_leap), &mut merged, watch);
+        let outcome = self.run_layered(
+            state,
+            target,
+            lookout.as_deref_mut().filter(|_| may_leap),
+            &mut merged,
+            watch,
+        );
         let flattened = self.flatten(state);
         if flattened.is_err() {
             *state = merged.expect("a state with two layers had one before");
+            lookout.map(Lookout::release);
         }
         flattened.and(outcome)
     }
@@ -157,10 +163,6 @@ impl Evolver {
         watch: &mut Watch,
     ) -> Result<()> {
         while state.generation < *target {
-            if state.layers.iter().all(|root| root.tree().is_empty()) {
-                state.generation.clone_from(target);
-                break;
-            }
             let is_old = |merged: &State| {
                 state.course.spent > merged.course.spent.mul_f64(1.2) + MERGE_EVERY
             };
@@ -173,6 +175,10 @@ impl Evolver {
                 watch.reached(&state.generation);
             }
             watch.poll(self.store.bytes(), |_| {})?;
+            if state.layers.iter().all(|root| root.tree().is_empty()) {
+                state.generation.clone_from(target);
+                break;
+            }
             if let Some(lookout) = &mut lookout {
                 lookout.consider(self, state, target, watch)?;
             }

@@ -13,7 +13,7 @@ pub enum Engine {
     /// Memoised results on a quadtree: for patterns with structure.
     Hashlife,
     /// Hashlife with opposite streams of ships kept apart. Only for B3/S23 on the unbounded plane.
-    StreamLife,
+    Streamlife,
     /// Flat vector tiles: for chaos.
     Dense,
     /// A set of live cells, one generation at a time: the baseline.
@@ -23,7 +23,7 @@ pub enum Engine {
 const ENGINE_NAMES: [(Engine, &str); 5] = [
     (Engine::Auto, "auto"),
     (Engine::Hashlife, "hashlife"),
-    (Engine::StreamLife, "streamlife"),
+    (Engine::Streamlife, "streamlife"),
     (Engine::Dense, "dense"),
     (Engine::Naive, "naive"),
 ];

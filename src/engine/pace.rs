@@ -129,7 +129,7 @@ impl Evolver {
                 }
                 return Ok(StepCost { seconds, reached: exponent.into(), finished: true });
             }
-            Outcome::Stopped if saw_streams.get() => state.course.switch_to(Engine::StreamLife),
+            Outcome::Stopped if saw_streams.get() => state.course.switch_to(Engine::Streamlife),
             Outcome::Stopped if stop.is_ok() => pace.cap = (reached as u32).clamp(3, exponent - 1),
             Outcome::Stopped => stop?,
             Outcome::Crowded if exponent == 0 => return Err(self.store.exhausted()),

@@ -33,7 +33,7 @@ pub(super) fn first_engine(store: &Store, tree: Tree) -> Engine {
 pub(super) fn streams_are_passing(store: &Store, kernel: &Kernel, tree: Tree) -> bool {
     const SQUARES: usize = 64;
     // In a small store, Hashlife has yet to show whether the pairings recur.
-    const MIN_NODES: usize = 200_000;
+    const MIN_NODES: usize = 60_000;
     let is_passing = |&square: &Id| {
         let mut headings = (0..16)
             .map(|seed| block_headings(store, kernel, some_block(store, square, seed, |_, _| 1.0)));

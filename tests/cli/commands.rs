@@ -60,6 +60,7 @@ fn bad_arguments_name_their_cause() {
         ("run acorn -g 1 --engine streamlife --rule B2/S", "B3/S23"),
         ("run acorn -g 1e18 --engine naive -o missing/out.rle", "cannot write"),
         ("run acorn glider -o out.rle", "one pattern"),
+        ("run block --checkpoint z.mc -o ./z.mc", "different files"),
         ("bench acorn", "--generations"),
         ("series acorn -g 9 --every 0", "at least 1"),
         ("soup 4000000000x4000000000", "memory"),

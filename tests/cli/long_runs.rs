@@ -172,3 +172,23 @@ fn a_full_disk_keeps_the_old_files() {
     assert_eq!([folder.read("c.mc"), folder.read("out.rle")], old);
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
 }
+
+#[test]
+fn stops_reach_every_command() {
+    let folder = Folder::new();
+    assert_eq!(folder.run("series diehard -g 1e12 --every 1 --timeout 100ms").status, 3);
+    for words in ["analyze max --period 1e900 --timeout 0", "analyze lidka --memory 1M"] {
+        let done = folder.run(&format!("{words} --json"));
+        assert_eq!((done.status, &done.lines()[0]["complete"]), (3, &false.into()), "{words}");
+    }
+}
+
+#[test]
+fn checkpoints_more_frequent_than_generations_let_the_run_end() {
+    let folder = Folder::new();
+    folder.run("soup 700 -o soup.mc");
+    assert_eq!(
+        folder.json("run soup.mc -g 2 --engine naive --checkpoint c.mc --checkpoint-every 10ms")["generation"],
+        "2"
+    );
+}

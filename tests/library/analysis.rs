@@ -170,3 +170,18 @@ fn other_rules_work_and_say_what_does_not_apply() {
     assert_eq!((blinking.kind, blinking.period), (Kind::Oscillator, number(2)));
     assert!(blinking.notes[0].contains("blinks"));
 }
+
+#[test]
+fn any_number_of_touching_blocks_are_counted_apart() {
+    let blocks =
+        (0..49).flat_map(|n| placed("block", 0, move |(x, y)| (x + n % 7 * 3, y + n / 7 * 3)));
+    assert_eq!(listed(&analyze(life(&blocks.collect())).census), "49 block");
+}
+
+#[test]
+fn a_bystander_does_not_lengthen_a_guns_period() {
+    let gun = analyze(life(
+        &(&placed("gosper-gun", 0, |cell| cell) | &placed("figure-eight", 0, |(x, y)| (x, y + 40))),
+    ));
+    assert_eq!((gun.period, listed(&gun.emits)), (number(30), "1 glider".into()));
+}

@@ -44,7 +44,7 @@ proptest! {
 
     #[test]
     fn life_soups(seed: u64, corner in corner(), size in (1..60i64, 1..60i64), steps in prop::collection::vec(0..200u32, 1..5)) {
-        agree("B3/S23", &soup(seed, corner, size), &steps, &[Engine::Hashlife, Engine::StreamLife, Engine::Dense, Engine::Auto], None)?;
+        agree("B3/S23", &soup(seed, corner, size), &steps, &[Engine::Hashlife, Engine::Streamlife, Engine::Dense, Engine::Auto], None)?;
     }
 
     #[test]
@@ -59,7 +59,7 @@ proptest! {
 
     #[test]
     fn under_a_ceiling_so_low_that_it_collects_constantly(seed: u64, corner in corner(), steps in prop::collection::vec(0..400u32, 1..4)) {
-        agree("B3/S23", &soup(seed, corner, (64, 64)), &steps, &[Engine::Hashlife, Engine::StreamLife, Engine::Auto], Some(TINY))?;
+        agree("B3/S23", &soup(seed, corner, (64, 64)), &steps, &[Engine::Hashlife, Engine::Streamlife, Engine::Auto], Some(TINY))?;
     }
 }
 
@@ -115,7 +115,7 @@ fn any_number_of_threads_gives_the_same_cells() {
             (Engine::Hashlife, 2, 1 << 30),
             (Engine::Hashlife, 32, 1 << 30),
             (Engine::Hashlife, 5, 3 << 20),
-            (Engine::StreamLife, 3, 6 << 20),
+            (Engine::Streamlife, 3, 6 << 20),
             (Engine::Dense, 7, 1 << 30),
         ] {
             let mut shared = universe("B3/S23", &cells, engine);
@@ -133,6 +133,6 @@ fn any_number_of_threads_gives_the_same_cells() {
 
 #[test]
 fn streamlife_refuses_other_rules() {
-    let mut other = universe("B36/S23", &soup(1, (0, 0), (9, 9)), Engine::StreamLife);
+    let mut other = universe("B36/S23", &soup(1, (0, 0), (9, 9)), Engine::Streamlife);
     assert_eq!(other.advance(1).unwrap_err().kind(), ErrorKind::Unsupported);
 }

@@ -5,7 +5,7 @@ use farlife::{BigInt, Cancel, Control, Engine, ErrorKind, Universe, parse_count}
 use std::time::Duration;
 
 const ENGINES: [Engine; 5] =
-    [Engine::Auto, Engine::Hashlife, Engine::StreamLife, Engine::Dense, Engine::Naive];
+    [Engine::Auto, Engine::Hashlife, Engine::Streamlife, Engine::Dense, Engine::Naive];
 
 /// Checks the cells at the generation reached, and again a little later.
 fn assert_can_go_on(mut stopped: Universe, rule: &str, start: &Cells) {
@@ -57,7 +57,7 @@ fn a_time_limit_leaves_progress_to_show() {
 #[test]
 fn a_pattern_that_outgrows_the_ceiling_is_an_error() {
     let cells = soup(5, (0, 0), (30, 30));
-    for engine in ENGINES.into_iter().filter(|&engine| engine != Engine::StreamLife) {
+    for engine in ENGINES.into_iter().filter(|&engine| engine != Engine::Streamlife) {
         let mut chaos = universe("B2/S", &cells, engine);
         chaos.set_memory_limit(400 << 10);
         assert_eq!(chaos.advance(1u64 << 50).unwrap_err().kind(), ErrorKind::Memory, "{engine}");

@@ -39,7 +39,7 @@ proptest! {
         let opposite = inbound(ship, &second, lane).into_iter().map(|(x, y)| (-x, -y));
         let turn = |(x, y): Cell| if transpose { (y + dx, x + dy) } else { (if mirror { -x } else { x } + dx, y + dy) };
         let cells: Cells = inbound(ship, &first, 0).into_iter().chain(opposite).map(turn).collect();
-        let [mut layered, mut plain] = [Engine::StreamLife, Engine::Hashlife].map(|engine| universe("B3/S23", &cells, engine));
+        let [mut layered, mut plain] = [Engine::Streamlife, Engine::Hashlife].map(|engine| universe("B3/S23", &cells, engine));
         for step in steps {
             layered.advance(step).unwrap();
             plain.advance(step).unwrap();

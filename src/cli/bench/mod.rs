@@ -76,7 +76,7 @@ impl Bench {
         drop(universe);
 
         let every =
-            [Engine::Auto, Engine::Hashlife, Engine::StreamLife, Engine::Dense, Engine::Naive];
+            [Engine::Auto, Engine::Hashlife, Engine::Streamlife, Engine::Dense, Engine::Naive];
         let mut trials = Vec::new();
         for &engine in if self.engines.is_empty() { &every[..] } else { &self.engines } {
             match self.time(engine, &start, &target, self.timeout) {

@@ -95,7 +95,7 @@ impl Series {
             stop = universe
                 .advance_with(step.min(&last - &before), &mut control)
                 .err()
-                .map(|error| Failure::stop(error).about(&name));
+                .map(|error| self.stopped(error).about(&name));
             // JSON marks the state that a stop reached; in CSV it would pass for a regular row.
             if let Some(failure) =
                 stop.take_if(|stop| !self.printing.json || stop.status == Status::BadInput)
@@ -106,6 +106,12 @@ impl Series {
         self.printing.show_statistics(&universe);
         plot.map_or(Ok(()), |plot| plot.save(universe.name().unwrap_or(&name)))?;
         Ok(Status::Done)
+    }
+
+    fn stopped(&self, error: farlife::Error) -> Failure {
+        let mut failure = Failure::stop(error);
+        failure.message.extend(self.plot.as_ref().map(|_| "; the plot was not saved"));
+        failure
     }
 
     /// Returns the population that it printed.

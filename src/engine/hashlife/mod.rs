@@ -121,6 +121,7 @@ impl Hashlife {
         started: Instant,
         poll: Poll,
     ) -> Result<Vec<Tree>, Halt> {
+        self.kits.iter_mut().for_each(|kit| kit.frontier.clear());
         // Nothing can leave the result if the cells start within its central half, however fast they move.
         let highest = order.layers.iter().map(|root| root.tree().level).fold(0, u32::max);
         let level = (highest + 2).max(order.stride.exponent() + 3);

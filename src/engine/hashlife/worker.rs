@@ -90,7 +90,6 @@ const POLL_EVERY: u64 = 2048;
 
 impl<'a> Worker<'a> {
     pub fn new(step: Step<'a>, kit: &'a mut Kit, seat: usize, poll: Poll<'a>) -> Self {
-        kit.frontier.clear();
         kit.trail.clear();
         Self { next_poll: kit.computed + POLL_EVERY, step, kit, seat, neighbour: seat, poll }
     }
