@@ -135,9 +135,9 @@ impl Evolver {
             }
             _ => {
                 let mut allowance = self.allowance(state, watch);
-                if is_auto {
+                if is_auto && engine == Engine::Hashlife {
                     // Early steps are kept short, since each one's end is a chance to choose again.
-                    let size = Duration::from_nanos(400) * self.store.lens()[0].min(1 << 22) as u32;
+                    let size = Duration::from_micros(2) * self.store.lens()[0].min(1 << 22) as u32;
                     allowance = allowance.min((4 * state.course.spent).max(FIRST_ALLOWANCE + size));
                 }
                 let computed = self.hashlife.counts().1;

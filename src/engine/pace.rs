@@ -11,7 +11,7 @@ use crate::kernel::Pass;
 use crate::store::Store;
 use crate::tree::check_level;
 use num_bigint::BigUint;
-use std::cell::Cell;
+use std::cell::OnceCell;
 use std::time::{Duration, Instant};
 
 /// Any step may take this long, if the time limit allows; later ones may take a share of the run.
@@ -90,13 +90,12 @@ impl Evolver {
         let exponent = stride.exponent();
         let (started, mut reached, mut stop) = (Instant::now(), f64::NEG_INFINITY, Ok(()));
         let (is_watching, saw_streams) =
-            (self.looks_for_streams(&state.course) && exponent > 3, Cell::new(false));
+            (self.looks_for_streams(&state.course) && exponent > 3, OnceCell::new());
         let inspect = |store: &Store| {
-            saw_streams.set(
-                is_watching
-                    && survey::streams_are_passing(store, &self.kernel, state.layers[0].tree()),
-            );
-            saw_streams.get()
+            let is_mostly_ships = || survey::is_mostly_ships(store, &self.kernel, state.tree());
+            is_watching
+                && survey::streams_are_passing(store, &self.kernel)
+                && *saw_streams.get_or_init(is_mostly_ships)
         };
         let order = Order {
             kernel: &self.kernel,
@@ -129,7 +128,9 @@ impl Evolver {
                 }
                 return Ok(StepCost { seconds, reached: exponent.into(), finished: true });
             }
-            Outcome::Stopped if saw_streams.get() => state.course.switch_to(Engine::Streamlife),
+            Outcome::Stopped if saw_streams.get() == Some(&true) => {
+                state.course.switch_to(Engine::Streamlife)
+            }
             Outcome::Stopped if stop.is_ok() => pace.cap = (reached as u32).clamp(3, exponent - 1),
             Outcome::Stopped => stop?,
             Outcome::Crowded if exponent == 0 => return Err(self.store.exhausted()),

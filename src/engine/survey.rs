@@ -28,9 +28,8 @@ pub(super) fn first_engine(store: &Store, tree: Tree) -> Engine {
     }
 }
 
-/// Whether some of Hashlife's latest work has gone into squares where ships fly opposite ways, and
-/// the pattern is nearly all ships.
-pub(super) fn streams_are_passing(store: &Store, kernel: &Kernel, tree: Tree) -> bool {
+/// Whether some of Hashlife's latest work has gone into squares where ships fly opposite ways.
+pub(super) fn streams_are_passing(store: &Store, kernel: &Kernel) -> bool {
     const SQUARES: usize = 64;
     // In a small store, Hashlife has yet to show whether the pairings recur.
     const MIN_NODES: usize = 60_000;
@@ -44,11 +43,11 @@ pub(super) fn streams_are_passing(store: &Store, kernel: &Kernel, tree: Tree) ->
         });
         seen.is_some_and(|seen| seen & seen >> 4 != 0)
     };
-    if store.lens()[0] < MIN_NODES
-        || store.recent_squares(SQUARES).filter(is_passing).count() < SQUARES / 16
-    {
-        return false;
-    }
+    store.lens()[0] >= MIN_NODES
+        && store.recent_squares(SQUARES).filter(is_passing).count() >= SQUARES / 16
+}
+
+pub(super) fn is_mostly_ships(store: &Store, kernel: &Kernel, tree: Tree) -> bool {
     let mut density = Density::default();
     let blocks = (0..100).map(|seed| {
         some_block(store, tree.id, seed, |id, depth| density.of(store, id, tree.level - depth))

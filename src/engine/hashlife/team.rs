@@ -14,6 +14,9 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{hint, thread};
 
+const SPIN: Duration = Duration::from_micros(25);
+const WAITS_BEFORE_SLEEP: u32 = 200;
+
 /// The kind of job in a list. A job needs only jobs of lower rank.
 #[derive(Clone, Copy)]
 pub(super) struct Rank {
@@ -81,7 +84,9 @@ impl Team {
         false
     }
 
-    /// Waits at the desk of `seat` until work comes, the team halts, or `enough` says so.
+    /// Spins briefly at the desk of `seat`, until work comes, the team halts, or `enough` says so.
+    ///
+    /// The desk is open only meanwhile: work left with a thread that is off its core would stall.
     pub fn wait(
         &self,
         seat: usize,
@@ -91,21 +96,23 @@ impl Team {
         let desk = &self.desks[seat];
         desk.wants.store(rank.number(), Relaxed);
         let started = Instant::now();
-        while desk.wants.load(Relaxed) != 0 && !self.is_halted() && !enough() {
-            // Spinning is quickest, but on a busy machine the awaited thread may need this core.
-            match started.elapsed().as_micros() {
-                ..20 => (0..4).for_each(|_| hint::spin_loop()),
-                20..1000 => thread::yield_now(),
-                _ => {
-                    let parcel = self.close(seat);
-                    if parcel.is_none() {
-                        thread::sleep(Duration::from_micros(100));
-                    }
-                    return parcel;
-                }
-            }
+        while desk.wants.load(Relaxed) != 0
+            && !self.is_halted()
+            && !enough()
+            && started.elapsed() < SPIN
+        {
+            (0..4).for_each(|_| hint::spin_loop());
         }
         self.close(seat)
+    }
+
+    /// Gives up the core after a wait that brought nothing, since the awaited thread may need it.
+    pub fn rest(fruitless_waits: u32) {
+        if fruitless_waits < WAITS_BEFORE_SLEEP {
+            thread::yield_now()
+        } else {
+            thread::sleep(4 * SPIN)
+        }
     }
 
     fn close(&self, seat: usize) -> Option<Parcel> {

@@ -269,11 +269,15 @@ impl<'a> Worker<'a> {
         rank: Rank,
         mut is_done: impl FnMut() -> bool,
     ) -> Result<(), Halt> {
+        let mut fruitless = 0u32;
         while !is_done() {
             if let Some((rank, jobs)) = self.step.team.wait(self.seat, rank, &mut is_done) {
                 self.compute(rank, &jobs)?;
+                fruitless = 0;
             } else if !is_done() {
                 self.check()?;
+                Team::rest(fruitless);
+                fruitless = fruitless.saturating_add(1);
             }
         }
         Ok(())
