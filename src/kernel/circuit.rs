@@ -18,7 +18,6 @@ struct Sum<V> {
 /// The live cells beside each cell of a row, without the cell and with it.
 #[derive(Clone, Copy)]
 struct RowSums<V> {
-    cells: V,
     pair: Sum<V>,
     triple: Sum<V>,
 }
@@ -28,7 +27,7 @@ fn row_sums<V: Vector>(cells: V) -> RowSums<V> {
     let (west, east) = (cells.west(), cells.east());
     let pair = Sum { ones: west.xor(east), twos: west.and(east) };
     let triple = Sum { ones: pair.ones.xor(cells), twos: pair.twos.or(pair.ones.and(cells)) };
-    RowSums { cells, pair, triple }
+    RowSums { pair, triple }
 }
 
 #[inline(always)]
@@ -37,13 +36,24 @@ fn add<V: Vector>(a: V, b: V, c: V) -> Sum<V> {
     Sum { ones: partial.xor(c), twos: a.and(b).or(partial.and(c)) }
 }
 
-/// A cell's fate, given that it has `ones` + 2 × (the sum of `twos`) live neighbours.
-trait Verdict {
-    fn lives<V: Vector>(&self, cells: V, ones: V, twos: [V; 4]) -> V;
+/// The twos, fours and eights of twice the sum of these.
+#[inline(always)]
+pub(super) fn count_bits<V: Vector>([a, b, c, d]: [V; 4]) -> [V; 3] {
+    let three = add(a, b, c);
+    let carry = three.ones.and(d);
+    [three.ones.xor(d), three.twos.xor(carry), three.twos.and(carry)]
+}
+
+/// Acts on the cells of vector `row`, which have `ones` + 2 × (the sum of `twos`) live neighbours.
+pub(super) trait Verdict<V> {
+    fn judge(&mut self, row: usize, cells: &mut V, ones: V, twos: [V; 4]);
 }
 
 #[inline(always)]
-fn count_and_judge<V: Vector, const N: usize>(rows: &mut [V; N], verdict: &impl Verdict) {
+pub(super) fn count_neighbours<V: Vector, const N: usize>(
+    rows: &mut [V; N],
+    mut verdict: impl Verdict<V>,
+) {
     let below_last = rows[0].next_rows::<N>();
     let mut above = row_sums(rows[N - 1].previous_rows::<N>()).triple;
     let mut here = row_sums(rows[0]);
@@ -52,8 +62,9 @@ fn count_and_judge<V: Vector, const N: usize>(rows: &mut [V; N], verdict: &impl 
         for v in 4 * group..4 * group + 4 {
             let below = row_sums(if v + 1 < N { rows[v + 1] } else { below_last });
             let low = add(above.ones, below.triple.ones, here.pair.ones);
-            rows[v] = verdict.lives(
-                here.cells,
+            verdict.judge(
+                v,
+                &mut rows[v],
                 low.ones,
                 [above.twos, below.triple.twos, here.pair.twos, low.twos],
             );
@@ -64,18 +75,18 @@ fn count_and_judge<V: Vector, const N: usize>(rows: &mut [V; N], verdict: &impl 
 
 pub(super) struct Life;
 
-impl Verdict for Life {
+impl<V: Vector> Verdict<V> for &Life {
     #[inline(always)]
-    fn lives<V: Vector>(&self, cells: V, ones: V, [a, b, c, d]: [V; 4]) -> V {
+    fn judge(&mut self, _: usize, cells: &mut V, ones: V, [a, b, c, d]: [V; 4]) {
         let exactly_one = a.xor(b).xor(c.xor(d)).and(a.or(b).xor(c.or(d)));
-        exactly_one.and(ones.or(cells))
+        *cells = exactly_one.and(ones.or(*cells));
     }
 }
 
 impl Circuit for Life {
     #[inline(always)]
     fn generation<V: Vector, const N: usize>(&self, rows: &mut [V; N], _odd: bool) {
-        count_and_judge(rows, self);
+        count_neighbours(rows, self);
     }
 }
 
@@ -101,22 +112,19 @@ impl Totalistic {
     }
 }
 
-impl Verdict for Totalistic {
+impl<V: Vector> Verdict<V> for &Totalistic {
     #[inline(always)]
-    fn lives<V: Vector>(&self, cells: V, ones: V, [a, b, c, d]: [V; 4]) -> V {
-        let three = add(a, b, c);
-        let (twos, carry) = (three.ones.xor(d), three.ones.and(d));
-        let (fours, eights) = (three.twos.xor(carry), three.twos.and(carry));
-        let below_four =
-            twos.select(self.with_twos(cells, ones, 1), self.with_twos(cells, ones, 0));
-        let from_four = twos.select(self.with_twos(cells, ones, 3), self.with_twos(cells, ones, 2));
-        eights.select(self.with_count(cells, 8), fours.select(from_four, below_four))
+    fn judge(&mut self, _: usize, cells: &mut V, ones: V, [a, b, c, d]: [V; 4]) {
+        let ([twos, fours, eights], now) = (count_bits([a, b, c, d]), *cells);
+        let below_four = twos.select(self.with_twos(now, ones, 1), self.with_twos(now, ones, 0));
+        let from_four = twos.select(self.with_twos(now, ones, 3), self.with_twos(now, ones, 2));
+        *cells = eights.select(self.with_count(now, 8), fours.select(from_four, below_four));
     }
 }
 
 impl Circuit for [Totalistic; 2] {
     #[inline(always)]
     fn generation<V: Vector, const N: usize>(&self, rows: &mut [V; N], odd: bool) {
-        count_and_judge(rows, &self[usize::from(odd)]);
+        count_neighbours(rows, &self[usize::from(odd)]);
     }
 }

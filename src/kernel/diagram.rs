@@ -44,6 +44,11 @@ impl Diagram {
         diagrams.into_iter().min_by_key(|diagram| diagram.selects.len()).expect("there are orders")
     }
 
+    /// About how many cycles a vector takes.
+    pub fn cost(&self) -> usize {
+        12 + 2 * self.selects.len()
+    }
+
     #[inline(always)]
     fn evaluate<V: Vector>(&self, above: [V; 4], here: [V; 4], below: [V; 4]) -> [V; 4] {
         // Zeroing all of these would cost as much as most rules do.

@@ -9,6 +9,7 @@ mod block;
 mod circuit;
 mod diagram;
 mod portable;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod tile;
@@ -21,6 +22,7 @@ use crate::leaf::Leaf;
 use crate::rule::{Counts, Rule};
 use circuit::{Circuit, Life, Totalistic};
 use diagram::Diagram;
+use terms::Terms;
 use vector::Vector;
 
 /// From one to eight generations.
@@ -51,6 +53,7 @@ trait Task {
 enum Program {
     Life,
     Totalistic(Box<[Totalistic; 2]>),
+    NearlyTotalistic([Terms; 2]),
     General([Diagram; 2]),
 }
 
@@ -60,6 +63,7 @@ impl Program {
         match self {
             Self::Life => task.run::<V>(&Life),
             Self::Totalistic(circuit) => task.run::<V>(&**circuit),
+            Self::NearlyTotalistic(circuit) => task.run::<V>(circuit),
             Self::General(circuit) => task.run::<V>(circuit),
         }
     }
@@ -97,7 +101,15 @@ impl Kernel {
             [Some(even), Some(odd)] => {
                 Program::Totalistic(Box::new([even, odd].map(Totalistic::new)))
             }
-            _ => Program::General(tables.each_ref().map(Diagram::new)),
+            _ => {
+                let (terms, diagrams) =
+                    (tables.each_ref().map(Terms::new), tables.each_ref().map(Diagram::new));
+                if terms[0].cost() < diagrams[0].cost() {
+                    Program::NearlyTotalistic(terms)
+                } else {
+                    Program::General(diagrams)
+                }
+            }
         };
         Self { form: Form::best(), program }
     }

@@ -8,9 +8,9 @@ use std::array;
 
 const RULES: [&str; 9] = [
     "B3/S23",
-    "B36/S23",
+    "B368/S238",
     "B1357/S02468",
-    "B8/S8",
+    "B35-ak6e7c/S2-i34q8",
     "B03/S23",
     "B2/S34H",
     "B2ek3-j4w/S1c2-n3acey4t",
@@ -19,8 +19,11 @@ const RULES: [&str; 9] = [
 ];
 
 fn kernels(rule: &Rule) -> Vec<Kernel> {
-    let programs =
-        [Kernel::new(rule).program, Program::General(rule.tables().each_ref().map(Diagram::new))];
+    let programs = [
+        Kernel::new(rule).program,
+        Program::NearlyTotalistic(rule.tables().each_ref().map(Terms::new)),
+        Program::General(rule.tables().each_ref().map(Diagram::new)),
+    ];
     let with_form = |form| programs.clone().map(|program| Kernel { form, program });
     [Form::Portable, Form::best()].into_iter().flat_map(with_form).collect()
 }
