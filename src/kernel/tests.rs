@@ -6,7 +6,9 @@ use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use std::array;
 
-const RULES: [&str; 9] = [
+const RULES: [&str; 11] = [
+    "B3/S2-i34q",
+    "B2i3ai5/S3-a5ck",
     "B3/S23",
     "B368/S238",
     "B1357/S02468",

@@ -24,7 +24,7 @@ const BYTES_PER_TILE: usize = 1100;
 const BYTES_PER_STORED_TILE: usize = 1100;
 
 /// The tiles that a thread takes at a time.
-const BATCH: usize = 32;
+const BATCH: usize = 8;
 
 /// Tiles line up with leaves, which start at the rows 1, 17, 33, ….
 fn corner_of((x, y): Cell) -> Cell {
@@ -169,7 +169,7 @@ impl Dense {
                 self.draw(kernel, pass, &self.slots[slot as usize], draft)
             });
         };
-        if parallel && active.len() > 2 * BATCH {
+        if parallel && active.len() > 4 * BATCH {
             active.par_chunks(BATCH).zip(drafts.par_chunks_mut(BATCH)).for_each(draw);
         } else {
             draw((&active, &mut drafts));
