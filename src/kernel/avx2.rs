@@ -1,5 +1,6 @@
 //! The vector for x86-64 with AVX2.
 
+use super::lookup::Lookup;
 use super::vector::Vector;
 use super::{Program, Task};
 use crate::geometry::Quad;
@@ -7,21 +8,22 @@ use crate::leaf::Leaf;
 use bytemuck::cast;
 use std::arch::x86_64::*;
 
-/// Proof that this CPU has AVX2.
+/// Proof that this CPU has AVX2, and the BMI instructions that came with it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Detected(());
 
 impl Detected {
     pub fn new() -> Option<Self> {
-        is_x86_feature_detected!("avx2").then_some(Self(()))
+        let has_bit_scans = is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2");
+        (is_x86_feature_detected!("avx2") && has_bit_scans).then_some(Self(()))
     }
 
-    pub fn run<T: Task>(self, program: &Program, task: T) -> T::Output {
-        #[target_feature(enable = "avx2")]
-        fn enabled<T: Task>(program: &Program, task: T) -> T::Output {
+    pub fn run<T: Task>(self, program: &Program<Lookup>, task: T) -> T::Output {
+        #[target_feature(enable = "avx2,bmi1,bmi2")]
+        fn enabled<T: Task>(program: &Program<Lookup>, task: T) -> T::Output {
             program.run::<Avx2, T>(task)
         }
-        // SAFETY: `self` exists only if the CPU has AVX2.
+        // SAFETY: `self` exists only if the CPU has them.
         unsafe { enabled(program, task) }
     }
 }
@@ -29,14 +31,15 @@ impl Detected {
 /// In a block, the lanes of vector v hold the rows v + 4 × (0, 1, 4, 5, 2, 3, 6, 7): the order
 /// that costs the fewest shuffles to load.
 #[derive(Clone, Copy)]
-struct Avx2(__m256i);
+pub(super) struct Avx2(pub __m256i);
 
 macro_rules! avx2 {
     ($body:expr) => {
-        // SAFETY: `Avx2` is private, and only `Detected::run` hands it to any code.
+        // SAFETY: only `Detected::run` hands an `Avx2` to any code.
         unsafe { $body }
     };
 }
+pub(super) use avx2;
 
 /// Transposes the 4×4 matrix of 32-bit lanes in each half.
 #[inline(always)]
@@ -131,6 +134,14 @@ impl Vector for Avx2 {
     #[inline(always)]
     fn to_words(self) -> [u64; 4] {
         cast(self.0)
+    }
+
+    #[inline(always)]
+    fn occupied_words(self) -> u64 {
+        avx2!({
+            let empty = _mm256_cmpeq_epi64(self.0, _mm256_setzero_si256());
+            _mm256_movemask_pd(_mm256_castsi256_pd(empty)) as u64 ^ 15
+        })
     }
 
     #[inline(always)]

@@ -16,11 +16,11 @@ impl<'a, I: Iterator<Item = Quad<&'a Leaf>>> Task for Blocks<'_, I> {
     type Output = ();
 
     #[inline(always)]
-    fn run<V: Vector>(self, circuit: &impl Circuit) {
+    fn run<V: Vector, C: Circuit<V>>(self, circuit: &C) {
         for leaves in self.blocks {
             let mut rows = V::load_block(leaves);
             for odd in self.pass.parities() {
-                circuit.generation(&mut rows, odd);
+                circuit.advance_square(&mut rows, odd);
             }
             self.centres.push(V::block_centre(rows));
         }

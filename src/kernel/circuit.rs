@@ -1,11 +1,24 @@
-//! One generation as bit-sliced arithmetic, for rules that only count their neighbours.
+//! One generation: what every rule provides, and bit-sliced arithmetic for those that only count.
 
 use super::vector::Vector;
 use crate::rule::Counts;
 
-/// A way to compute the next generation of a square of N vectors.
-pub(super) trait Circuit {
-    fn generation<V: Vector, const N: usize>(&self, rows: &mut [V; N], odd: bool);
+/// A way to compute the next generation.
+pub(super) trait Circuit<V: Vector> {
+    /// Whether computing a row costs less than finding out whether it needs computing.
+    const IS_CHEAP: bool = false;
+
+    /// The middle one of three vectors, each a row below the last, a generation later.
+    fn next(&self, rows: [V; 3], odd: bool) -> V;
+
+    #[inline(always)]
+    fn advance_square<const N: usize>(&self, rows: &mut [V; N], odd: bool) {
+        let (mut above, below_last) = (rows[N - 1].previous_rows::<N>(), rows[0].next_rows::<N>());
+        for v in 0..N {
+            let (here, below) = (rows[v], if v + 1 < N { rows[v + 1] } else { below_last });
+            (rows[v], above) = (self.next([above, here, below], odd), here);
+        }
+    }
 }
 
 /// A number from 0 to 3 for each cell.
@@ -36,57 +49,60 @@ fn add<V: Vector>(a: V, b: V, c: V) -> Sum<V> {
     Sum { ones: partial.xor(c), twos: a.and(b).or(partial.and(c)) }
 }
 
-/// The twos, fours and eights of twice the sum of these.
+/// The live neighbours of a row, as `ones` + 2 × (the sum of the four `twos`).
 #[inline(always)]
-pub(super) fn count_bits<V: Vector>([a, b, c, d]: [V; 4]) -> [V; 3] {
-    let three = add(a, b, c);
-    let carry = three.ones.and(d);
-    [three.ones.xor(d), three.twos.xor(carry), three.twos.and(carry)]
+fn count_neighbours<V: Vector>([above, here, below]: [RowSums<V>; 3]) -> (V, [V; 4]) {
+    let low = add(above.triple.ones, below.triple.ones, here.pair.ones);
+    (low.ones, [above.triple.twos, below.triple.twos, here.pair.twos, low.twos])
 }
 
-/// Acts on the cells of vector `row`, which have `ones` + 2 × (the sum of `twos`) live neighbours.
-pub(super) trait Verdict<V> {
-    fn judge(&mut self, row: usize, cells: &mut V, ones: V, twos: [V; 4]);
+/// A rule that only counts.
+pub(super) trait Verdict {
+    const IS_CHEAP: bool;
+
+    /// The fate of `cells`, given what [`count_neighbours`] found.
+    fn judge<V: Vector>(&self, cells: V, count: (V, [V; 4]), odd: bool) -> V;
 }
 
-#[inline(always)]
-pub(super) fn count_neighbours<V: Vector, const N: usize>(
-    rows: &mut [V; N],
-    mut verdict: impl Verdict<V>,
-) {
-    let below_last = rows[0].next_rows::<N>();
-    let mut above = row_sums(rows[N - 1].previous_rows::<N>()).triple;
-    let mut here = row_sums(rows[0]);
-    // Four at a time, so that the compiler unrolls them and their chains of operations overlap.
-    for group in 0..N / 4 {
-        for v in 4 * group..4 * group + 4 {
-            let below = row_sums(if v + 1 < N { rows[v + 1] } else { below_last });
-            let low = add(above.ones, below.triple.ones, here.pair.ones);
-            verdict.judge(
-                v,
-                &mut rows[v],
-                low.ones,
-                [above.twos, below.triple.twos, here.pair.twos, low.twos],
-            );
-            (above, here) = (here.triple, below);
+pub(super) struct Counting<'a, T>(pub &'a T);
+
+impl<V: Vector, T: Verdict> Circuit<V> for Counting<'_, T> {
+    const IS_CHEAP: bool = T::IS_CHEAP;
+
+    #[inline(always)]
+    fn next(&self, [above, here, below]: [V; 3], odd: bool) -> V {
+        self.0.judge(
+            here,
+            count_neighbours([row_sums(above), row_sums(here), row_sums(below)]),
+            odd,
+        )
+    }
+
+    /// Each row's sums serve three rows.
+    #[inline(always)]
+    fn advance_square<const N: usize>(&self, rows: &mut [V; N], odd: bool) {
+        let below_last = rows[0].next_rows::<N>();
+        let (mut above, mut here) = (row_sums(rows[N - 1].previous_rows::<N>()), row_sums(rows[0]));
+        // Four at a time, so that the compiler unrolls them and their chains of operations overlap.
+        for group in 0..N / 4 {
+            for v in 4 * group..4 * group + 4 {
+                let below = row_sums(if v + 1 < N { rows[v + 1] } else { below_last });
+                rows[v] = self.0.judge(rows[v], count_neighbours([above, here, below]), odd);
+                (above, here) = (here, below);
+            }
         }
     }
 }
 
 pub(super) struct Life;
 
-impl<V: Vector> Verdict<V> for &Life {
-    #[inline(always)]
-    fn judge(&mut self, _: usize, cells: &mut V, ones: V, [a, b, c, d]: [V; 4]) {
-        let exactly_one = a.xor(b).xor(c.xor(d)).and(a.or(b).xor(c.or(d)));
-        *cells = exactly_one.and(ones.or(*cells));
-    }
-}
+impl Verdict for Life {
+    const IS_CHEAP: bool = true;
 
-impl Circuit for Life {
     #[inline(always)]
-    fn generation<V: Vector, const N: usize>(&self, rows: &mut [V; N], _odd: bool) {
-        count_neighbours(rows, self);
+    fn judge<V: Vector>(&self, cells: V, (ones, [a, b, c, d]): (V, [V; 4]), _odd: bool) -> V {
+        let exactly_one = a.xor(b).xor(c.xor(d)).and(a.or(b).xor(c.or(d)));
+        exactly_one.and(ones.or(cells))
     }
 }
 
@@ -112,19 +128,18 @@ impl Totalistic {
     }
 }
 
-impl<V: Vector> Verdict<V> for &Totalistic {
-    #[inline(always)]
-    fn judge(&mut self, _: usize, cells: &mut V, ones: V, [a, b, c, d]: [V; 4]) {
-        let ([twos, fours, eights], now) = (count_bits([a, b, c, d]), *cells);
-        let below_four = twos.select(self.with_twos(now, ones, 1), self.with_twos(now, ones, 0));
-        let from_four = twos.select(self.with_twos(now, ones, 3), self.with_twos(now, ones, 2));
-        *cells = eights.select(self.with_count(now, 8), fours.select(from_four, below_four));
-    }
-}
+impl Verdict for [Totalistic; 2] {
+    const IS_CHEAP: bool = false;
 
-impl Circuit for [Totalistic; 2] {
     #[inline(always)]
-    fn generation<V: Vector, const N: usize>(&self, rows: &mut [V; N], odd: bool) {
-        count_neighbours(rows, &self[usize::from(odd)]);
+    fn judge<V: Vector>(&self, now: V, (ones, [a, b, c, d]): (V, [V; 4]), odd: bool) -> V {
+        let rule = &self[usize::from(odd)];
+        let three = add(a, b, c);
+        let carry = three.ones.and(d);
+        let (twos, fours, eights) =
+            (three.ones.xor(d), three.twos.xor(carry), three.twos.and(carry));
+        let below_four = twos.select(rule.with_twos(now, ones, 1), rule.with_twos(now, ones, 0));
+        let from_four = twos.select(rule.with_twos(now, ones, 3), rule.with_twos(now, ones, 2));
+        eights.select(rule.with_count(now, 8), fours.select(from_four, below_four))
     }
 }

@@ -1,4 +1,4 @@
-//! One generation of any rule, by a decision diagram over the nine neighbour planes.
+//! One generation of any rule on any CPU, by a decision diagram over the nine neighbour planes.
 
 use super::circuit::Circuit;
 use super::vector::Vector;
@@ -43,37 +43,32 @@ impl Diagram {
         });
         diagrams.into_iter().min_by_key(|diagram| diagram.selects.len()).expect("there are orders")
     }
+}
 
-    /// About how many cycles a vector takes.
-    pub fn cost(&self) -> usize {
-        12 + 2 * self.selects.len()
-    }
-
+impl<V: Vector> Circuit<V> for [Diagram; 2] {
     #[inline(always)]
-    fn evaluate<V: Vector>(&self, above: [V; 4], here: [V; 4], below: [V; 4]) -> [V; 4] {
+    fn next(&self, rows: [V; 3], odd: bool) -> V {
+        let diagram = &self[usize::from(odd)];
         // Zeroing all of these would cost as much as most rules do.
-        let mut values = [MaybeUninit::<[V; 4]>::uninit(); MAX_VALUES];
-        values[0].write([V::splat(0); 4]);
-        values[1].write([V::splat(!0); 4]);
-        for (row, [a, b, c, d]) in [below, here, above].into_iter().enumerate() {
-            values[FIRST_PLANE + 3 * row].write([a.east(), b.east(), c.east(), d.east()]);
-            values[FIRST_PLANE + 3 * row + 1].write([a, b, c, d]);
-            values[FIRST_PLANE + 3 * row + 2].write([a.west(), b.west(), c.west(), d.west()]);
+        let mut values = [MaybeUninit::<V>::uninit(); MAX_VALUES];
+        values[0].write(V::splat(0));
+        values[1].write(V::splat(!0));
+        for (row, cells) in rows.into_iter().rev().enumerate() {
+            for (column, plane) in [cells.east(), cells, cells.west()].into_iter().enumerate() {
+                values[FIRST_PLANE + 3 * row + column].write(plane);
+            }
         }
         #[inline(always)]
-        fn read<V: Vector>(values: &[MaybeUninit<[V; 4]>], at: u8) -> [V; 4] {
+        fn read<V: Vector>(values: &[MaybeUninit<V>], at: u8) -> V {
             // SAFETY: `reduce` names only constants, planes and earlier selects, all written by now.
             unsafe { values.get_unchecked(usize::from(at)).assume_init() }
         }
-        for (at, select) in (FIRST_SELECT..MAX_VALUES).zip(&self.selects) {
-            let mut value = read(&values, select.plane);
+        for (at, select) in (FIRST_SELECT..MAX_VALUES).zip(&diagram.selects) {
             let (set, clear) = (read(&values, select.when_set), read(&values, select.when_clear));
-            for v in 0..4 {
-                value[v] = value[v].select(set[v], clear[v]);
-            }
+            let value = read(&values, select.plane).select(set, clear);
             values[at].write(value);
         }
-        read(&values, self.answer)
+        read(&values, diagram.answer)
     }
 }
 
@@ -95,22 +90,6 @@ fn reduce(table: &Table, order: &[usize], known: usize, selects: &mut Vec<Select
             });
             assert!(FIRST_SELECT + position < MAX_VALUES);
             (FIRST_SELECT + position) as u8
-        }
-    }
-}
-
-impl Circuit for [Diagram; 2] {
-    #[inline(always)]
-    fn generation<V: Vector, const N: usize>(&self, rows: &mut [V; N], odd: bool) {
-        let below_last = rows[0].next_rows::<N>();
-        let mut above = rows[N - 1].previous_rows::<N>();
-        for v in (0..N).step_by(4) {
-            let [a, b, c, d] = [rows[v], rows[v + 1], rows[v + 2], rows[v + 3]];
-            let below = if v + 4 < N { rows[v + 4] } else { below_last };
-            let next =
-                self[usize::from(odd)].evaluate([above, a, b, c], [a, b, c, d], [b, c, d, below]);
-            rows[v..v + 4].copy_from_slice(&next);
-            above = d;
         }
     }
 }

@@ -8,21 +8,22 @@ mod avx2;
 mod block;
 mod circuit;
 mod diagram;
+#[cfg(target_arch = "x86_64")]
+mod lookup;
 mod portable;
-mod terms;
 #[cfg(test)]
 mod tests;
 mod tile;
 mod vector;
+mod window;
 
 pub(crate) use tile::{Border, HALO, TILE_SIDE, Tile, WINDOW_SIDE, Window};
 
 use crate::geometry::Quad;
 use crate::leaf::Leaf;
-use crate::rule::{Counts, Rule};
-use circuit::{Circuit, Life, Totalistic};
+use crate::rule::{Counts, Rule, Table};
+use circuit::{Circuit, Counting, Life, Totalistic};
 use diagram::Diagram;
-use terms::Terms;
 use vector::Vector;
 
 /// From one to eight generations.
@@ -45,78 +46,72 @@ impl Pass {
 /// Work that is compiled for each pairing of vector and circuit.
 trait Task {
     type Output;
-    fn run<V: Vector>(self, circuit: &impl Circuit) -> Self::Output;
+    fn run<V: Vector, C: Circuit<V>>(self, circuit: &C) -> Self::Output;
 }
 
 /// The cheapest circuit for a rule; the arrays hold even and odd generations.
 #[derive(Clone, Debug)]
-enum Program {
+enum Program<General> {
     Life,
     Totalistic(Box<[Totalistic; 2]>),
-    NearlyTotalistic([Terms; 2]),
-    General([Diagram; 2]),
+    General(Box<[General; 2]>),
 }
 
-impl Program {
+impl<General> Program<General> {
+    fn new(rule: &Rule, general: fn(&Table) -> General) -> Self {
+        let tables = rule.tables();
+        match tables.map(|table| table.counts()) {
+            [Some(Counts::LIFE), Some(Counts::LIFE)] => Self::Life,
+            [Some(even), Some(odd)] => Self::Totalistic(Box::new([even, odd].map(Totalistic::new))),
+            _ => Self::General(Box::new(tables.each_ref().map(general))),
+        }
+    }
+
     #[inline(always)]
-    fn run<V: Vector, T: Task>(&self, task: T) -> T::Output {
+    fn run<V: Vector, T: Task>(&self, task: T) -> T::Output
+    where
+        [General; 2]: Circuit<V>,
+    {
         match self {
-            Self::Life => task.run::<V>(&Life),
-            Self::Totalistic(circuit) => task.run::<V>(&**circuit),
-            Self::NearlyTotalistic(circuit) => task.run::<V>(circuit),
-            Self::General(circuit) => task.run::<V>(circuit),
+            Self::Life => task.run::<V, _>(&Counting(&Life)),
+            Self::Totalistic(circuit) => task.run::<V, _>(&Counting(&**circuit)),
+            Self::General(circuit) => task.run::<V, _>(&**circuit),
         }
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 enum Form {
-    Portable,
+    Portable(Program<Diagram>),
     #[cfg(target_arch = "x86_64")]
-    Avx2(avx2::Detected),
-}
-
-impl Form {
-    fn best() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(detected) = avx2::Detected::new() {
-            return Self::Avx2(detected);
-        }
-        Self::Portable
-    }
+    Avx2(avx2::Detected, Program<lookup::Lookup>),
 }
 
 /// A rule, compiled for this CPU.
 #[derive(Clone, Debug)]
 pub(crate) struct Kernel {
     form: Form,
-    program: Program,
+    is_life: bool,
+    alternates: bool,
 }
 
 impl Kernel {
     pub fn new(rule: &Rule) -> Self {
-        let tables = rule.tables();
-        let program = match tables.map(|table| table.counts()) {
-            [Some(Counts::LIFE), Some(Counts::LIFE)] => Program::Life,
-            [Some(even), Some(odd)] => {
-                Program::Totalistic(Box::new([even, odd].map(Totalistic::new)))
-            }
-            _ => {
-                let (terms, diagrams) =
-                    (tables.each_ref().map(Terms::new), tables.each_ref().map(Diagram::new));
-                if terms[0].cost() < diagrams[0].cost() {
-                    Program::NearlyTotalistic(terms)
-                } else {
-                    Program::General(diagrams)
-                }
-            }
-        };
-        Self { form: Form::best(), program }
+        #[cfg(target_arch = "x86_64")]
+        if let Some(detected) = avx2::Detected::new() {
+            return Self::with(rule, Form::Avx2(detected, Program::new(rule, lookup::Lookup::new)));
+        }
+        Self::with(rule, Form::Portable(Program::new(rule, Diagram::new)))
+    }
+
+    fn with(rule: &Rule, form: Form) -> Self {
+        let is_life = rule.tables().iter().all(|table| table.counts() == Some(Counts::LIFE));
+        Self { form, is_life, alternates: rule.alternates() }
     }
 
     /// Whether the cells evolve as in B3/S23.
     pub fn is_life(&self) -> bool {
-        matches!(self.program, Program::Life)
+        self.is_life
     }
 
     /// Appends the central leaf of each block, after `pass`, to `centres`.
@@ -138,19 +133,19 @@ impl Kernel {
         pass: Pass,
         next: &mut Tile,
     ) -> u16 {
-        self.run(tile::Tiles { around, border, pass, next })
+        self.run(tile::Tiles { around, border, pass, alternates: self.alternates, next })
     }
 
     #[inline]
     fn run<T: Task>(&self, task: T) -> T::Output {
         #[inline(never)]
-        fn portably<T: Task>(program: &Program, task: T) -> T::Output {
+        fn portably<T: Task>(program: &Program<Diagram>, task: T) -> T::Output {
             program.run::<portable::Portable, T>(task)
         }
-        match self.form {
-            Form::Portable => portably(&self.program, task),
+        match &self.form {
+            Form::Portable(program) => portably(program, task),
             #[cfg(target_arch = "x86_64")]
-            Form::Avx2(detected) => detected.run(&self.program, task),
+            Form::Avx2(detected, program) => detected.run(program, task),
         }
     }
 }

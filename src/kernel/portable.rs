@@ -80,6 +80,11 @@ impl Vector for Portable {
     }
 
     #[inline(always)]
+    fn occupied_words(self) -> u64 {
+        (0..4).map(|i| u64::from(self.0[i] != 0) << i).sum()
+    }
+
+    #[inline(always)]
     fn transpose(vectors: [Self; 4]) -> [Self; 4] {
         array::from_fn(|v| Self::each(|i| vectors[i].0[v]))
     }

@@ -8,7 +8,7 @@ use std::array;
 
 const RULES: [&str; 11] = [
     "B3/S2-i34q",
-    "B2i3ai5/S3-a5ck",
+    "B02ac3i/S1e23-a",
     "B3/S23",
     "B368/S238",
     "B1357/S02468",
@@ -20,14 +20,21 @@ const RULES: [&str; 11] = [
     "W110",
 ];
 
-fn kernels(rule: &Rule) -> Vec<Kernel> {
-    let programs = [
-        Kernel::new(rule).program,
-        Program::NearlyTotalistic(rule.tables().each_ref().map(Terms::new)),
-        Program::General(rule.tables().each_ref().map(Diagram::new)),
-    ];
-    let with_form = |form| programs.clone().map(|program| Kernel { form, program });
-    [Form::Portable, Form::best()].into_iter().flat_map(with_form).collect()
+fn kernels(rule: &Rule) -> [Kernel; 4] {
+    let tables = rule.tables();
+    let diagrams = Program::General(Box::new(tables.each_ref().map(Diagram::new)));
+    let mut best_general = Kernel::new(rule);
+    #[cfg(target_arch = "x86_64")]
+    if let Form::Avx2(_, program) = &mut best_general.form {
+        *program = Program::General(Box::new(tables.each_ref().map(lookup::Lookup::new)));
+    }
+    let portable = |program| Kernel::with(rule, Form::Portable(program));
+    [
+        Kernel::new(rule),
+        best_general,
+        portable(Program::new(rule, Diagram::new)),
+        portable(diagrams),
+    ]
 }
 
 fn passes() -> impl Iterator<Item = Pass> {
@@ -58,40 +65,64 @@ fn blocks_follow_the_table() {
             };
             let block: Quad<Leaf> = array::from_fn(|q| leaf_at(&rows, q % 2 * 16, q / 2 * 16));
             let wanted = leaf_at(&by_table(&rule, rows, pass), 8, 8);
-            for kernel in kernels(&rule) {
+            for (n, kernel) in kernels(&rule).iter().enumerate() {
                 let mut centres = Vec::new();
                 kernel.advance_blocks([block.each_ref()].into_iter(), pass, &mut centres);
-                assert_eq!(centres, [wanted], "{rule} {pass:?} {:?}", kernel.form);
+                assert_eq!(centres, [wanted], "{rule} {pass:?}, kernel {n}");
             }
         }
     }
 }
 
+fn own_columns(row: u64) -> u64 {
+    row << HALO >> (2 * HALO) << HALO
+}
+
+fn check_tile(rule: &Rule, kernels: &[Kernel], around: &[Tile; 9], pass: Pass) {
+    let alive = |x: usize, y: usize| {
+        around[y / TILE_SIDE * 3 + x / TILE_SIDE].0[y % TILE_SIDE] >> (x % TILE_SIDE + HALO) & 1
+    };
+    let start = TILE_SIDE - HALO;
+    let rows = array::from_fn(|y| (0..64).map(|x| alive(start + x, start + y) << x).sum());
+    let later = by_table(rule, rows, pass);
+    for (n, kernel) in kernels.iter().enumerate() {
+        let mut next = Tile::EMPTY;
+        kernel.advance_tile(around.each_ref(), None, pass, &mut next);
+        let wanted = array::from_fn(|y| own_columns(later[y + HALO]));
+        assert_eq!(next.0, wanted, "{rule} {pass:?}, kernel {n}");
+    }
+}
+
 #[test]
-fn tiles_follow_the_table() {
+fn crowded_tiles_follow_the_table() {
     let mut random = SplitMix64::seed_from_u64(2);
-    let own = |row: u64| row << HALO >> (2 * HALO) << HALO;
     for rule in RULES.map(|name| name.parse::<Rule>().unwrap()) {
+        let kernels = kernels(&rule);
         for pass in passes() {
-            let around: [Tile; 9] =
-                array::from_fn(|_| Tile(array::from_fn(|_| own(random.next_u64()))));
-            let alive = |x: usize, y: usize| {
-                around[y / TILE_SIDE * 3 + x / TILE_SIDE].0[y % TILE_SIDE] >> (x % TILE_SIDE + HALO)
-                    & 1
-            };
-            let start = TILE_SIDE - HALO;
-            let rows = array::from_fn(|y| (0..64).map(|x| alive(start + x, start + y) << x).sum());
-            let later = by_table(&rule, rows, pass);
-            for kernel in kernels(&rule) {
-                let mut next = Tile::EMPTY;
-                kernel.advance_tile(around.each_ref(), None, pass, &mut next);
-                assert_eq!(
-                    next.0,
-                    array::from_fn(|y| own(later[y + HALO])),
-                    "{rule} {pass:?} {:?}",
-                    kernel.form
-                );
+            let around =
+                array::from_fn(|_| Tile(array::from_fn(|_| own_columns(random.next_u64()))));
+            check_tile(&rule, &kernels, &around, pass);
+        }
+    }
+}
+
+/// Small patches leave empty, still and blinking rows, which are skipped.
+#[test]
+fn sparse_tiles_follow_the_table() {
+    let mut random = SplitMix64::seed_from_u64(3);
+    for rule in RULES.map(|name| name.parse::<Rule>().unwrap()) {
+        let kernels = kernels(&rule);
+        for pass in passes().chain(passes()).chain([Pass::FULL; 16]) {
+            let mut around = [Tile::EMPTY; 9];
+            for tile in &mut around {
+                for _ in 0..2 {
+                    let [x, y, side] = [56, 48, 3].map(|bound| random.next_u64() % bound);
+                    for row in tile.0.iter_mut().skip(y as usize).take(side as usize + 2) {
+                        *row |= own_columns((random.next_u64() >> (62 - side)) << x);
+                    }
+                }
             }
+            check_tile(&rule, &kernels, &around, pass);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::circuit::Circuit;
 use super::vector::Vector;
+use super::window::{advance_changing_rows, advance_every_row};
 use super::{Pass, Task};
 
 pub(crate) const TILE_SIDE: usize = 48;
@@ -52,6 +53,8 @@ pub(super) struct Tiles<'a> {
     pub around: [&'a Tile; 9],
     pub border: Option<Border<'a>>,
     pub pass: Pass,
+    /// Whether odd and even generations have different rules.
+    pub alternates: bool,
     pub next: &'a mut Tile,
 }
 
@@ -59,34 +62,22 @@ impl Task for Tiles<'_> {
     type Output = u16;
 
     #[inline(always)]
-    fn run<V: Vector>(self, circuit: &impl Circuit) -> u16 {
+    fn run<V: Vector, C: Circuit<V>>(self, circuit: &C) -> u16 {
         let mut window = gather(self.around);
         let mut wall = None;
         match self.border {
             Some(Border { images: Some(images), .. }) => {
                 window.iter_mut().zip(images).for_each(|(row, image)| *row |= image);
             }
-            Some(Border { inside, .. }) => wall = Some(interleave::<V>(inside)),
+            Some(Border { inside, .. }) => wall = Some(inside),
             None => {}
         }
-        let mut rows = interleave::<V>(&window);
-        for odd in self.pass.parities() {
-            circuit.generation(&mut rows, odd);
-            if let Some(wall) = &wall {
-                for v in 0..16 {
-                    rows[v] = rows[v].and(wall[v]);
-                }
-            }
+        if C::IS_CHEAP {
+            advance_every_row(circuit, &mut window, wall, self.pass);
+        } else {
+            advance_changing_rows(circuit, &mut window, wall, self.pass, self.alternates);
         }
-        let groups = window.as_chunks_mut::<4>().0;
-        for v in 0..4 {
-            let turned =
-                V::transpose([rows[4 * v], rows[4 * v + 1], rows[4 * v + 2], rows[4 * v + 3]]);
-            for lane in 0..4 {
-                groups[4 * lane + v] = turned[lane].and(V::splat(OWN_COLUMNS)).to_words();
-            }
-        }
-        self.next.0.copy_from_slice(&window[HALO..HALO + TILE_SIDE]);
+        self.next.0.iter_mut().zip(&window[HALO..]).for_each(|(row, now)| *row = now & OWN_COLUMNS);
         if let Some(Border { inside, .. }) = self.border {
             self.next.0.iter_mut().zip(&inside[HALO..]).for_each(|(row, inside)| *row &= inside);
         }
@@ -109,19 +100,4 @@ fn gather([nw, n, ne, w, centre, e, sw, s, se]: [&Tile; 9]) -> Window {
     join(&mut window[HALO..HALO + TILE_SIDE], [w, centre, e], 0);
     join(&mut window[HALO + TILE_SIDE..], [sw, s, se], 0);
     window
-}
-
-#[inline(always)]
-fn interleave<V: Vector>(window: &Window) -> [V; 16] {
-    let groups = window.as_chunks::<4>().0;
-    let mut rows = [V::splat(0); 16];
-    for v in 0..4 {
-        rows[4 * v..][..4].copy_from_slice(&V::transpose([
-            V::from_words(groups[v]),
-            V::from_words(groups[v + 4]),
-            V::from_words(groups[v + 8]),
-            V::from_words(groups[v + 12]),
-        ]));
-    }
-    rows
 }

@@ -29,6 +29,8 @@ pub(super) trait Vector: Copy {
 
     fn from_words(words: [u64; 4]) -> Self;
     fn to_words(self) -> [u64; 4];
+    /// A bit for each word that is not zero.
+    fn occupied_words(self) -> u64;
     /// Transposes a 4×4 matrix of words.
     fn transpose(vectors: [Self; 4]) -> [Self; 4];
 
