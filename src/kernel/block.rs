@@ -1,8 +1,7 @@
 //! Hashlife's base case: a 32×32 block gives its central leaf.
 
-use super::circuit::Circuit;
 use super::vector::Vector;
-use super::{Pass, Task};
+use super::{Circuit, Pass, Task};
 use crate::geometry::Quad;
 use crate::leaf::Leaf;
 
@@ -16,7 +15,7 @@ impl<'a, I: Iterator<Item = Quad<&'a Leaf>>> Task for Blocks<'_, I> {
     type Output = ();
 
     #[inline(always)]
-    fn run<V: Vector, C: Circuit<V>>(self, circuit: &C) {
+    fn run<V: Vector>(self, circuit: &impl Circuit<V>) {
         for leaves in self.blocks {
             let mut rows = V::load_block(leaves);
             for odd in self.pass.parities() {

@@ -1,6 +1,6 @@
 //! One generation of any rule on any CPU, by a decision diagram over the nine neighbour planes.
 
-use super::circuit::Circuit;
+use super::general::Transition;
 use super::vector::Vector;
 use crate::rule::{Table, cell::*};
 use std::mem::MaybeUninit;
@@ -45,10 +45,9 @@ impl Diagram {
     }
 }
 
-impl<V: Vector> Circuit<V> for [Diagram; 2] {
+impl<V: Vector> Transition<V> for Diagram {
     #[inline(always)]
-    fn next(&self, rows: [V; 3], odd: bool) -> V {
-        let diagram = &self[usize::from(odd)];
+    fn next(&self, rows: [V; 3]) -> V {
         // Zeroing all of these would cost as much as most rules do.
         let mut values = [MaybeUninit::<V>::uninit(); MAX_VALUES];
         values[0].write(V::splat(0));
@@ -63,12 +62,12 @@ impl<V: Vector> Circuit<V> for [Diagram; 2] {
             // SAFETY: `reduce` names only constants, planes and earlier selects, all written by now.
             unsafe { values.get_unchecked(usize::from(at)).assume_init() }
         }
-        for (at, select) in (FIRST_SELECT..MAX_VALUES).zip(&diagram.selects) {
+        for (at, select) in (FIRST_SELECT..MAX_VALUES).zip(&self.selects) {
             let (set, clear) = (read(&values, select.when_set), read(&values, select.when_clear));
             let value = read(&values, select.plane).select(set, clear);
             values[at].write(value);
         }
-        read(&values, diagram.answer)
+        read(&values, self.answer)
     }
 }
 

@@ -5,7 +5,7 @@
 //! cells below choose among the four, and the middle row picks a bit of the byte.
 
 use super::avx2::{Avx2, avx2};
-use super::circuit::Circuit;
+use super::general::Transition;
 use super::vector::Vector;
 use crate::rule::{Table, cell};
 use bytemuck::cast;
@@ -80,16 +80,16 @@ fn picks(here: Avx2, bit: i32) -> [Avx2; 2] {
     ])
 }
 
-impl Circuit<Avx2> for [Lookup; 2] {
+impl Transition<Avx2> for Lookup {
     #[inline(always)]
-    fn next(&self, [above, here, below]: [Avx2; 3], odd: bool) -> Avx2 {
-        let (lookup, mut fates) = (&self[usize::from(odd)], Avx2::splat(0));
+    fn next(&self, [above, here, below]: [Avx2; 3]) -> Avx2 {
+        let mut fates = Avx2::splat(0);
         // Written out, since every shift must be by a constant.
         macro_rules! rounds {
             ($($bit:literal)*) => {$(
                 let index = indices(above, below, $bit % 4)[$bit / 4];
                 let pick = picks(here, $bit & 6)[$bit & 1];
-                fates = lookup.round(fates, $bit, index, pick, below);
+                fates = self.round(fates, $bit, index, pick, below);
             )*};
         }
         rounds!(0 1 2 3 4 5 6 7);

@@ -6,8 +6,9 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod block;
-mod circuit;
+mod counting;
 mod diagram;
+mod general;
 #[cfg(target_arch = "x86_64")]
 mod lookup;
 mod portable;
@@ -15,15 +16,15 @@ mod portable;
 mod tests;
 mod tile;
 mod vector;
-mod window;
 
 pub(crate) use tile::{Border, HALO, TILE_SIDE, Tile, WINDOW_SIDE, Window};
 
 use crate::geometry::Quad;
 use crate::leaf::Leaf;
 use crate::rule::{Counts, Rule, Table};
-use circuit::{Circuit, Counting, Life, Totalistic};
+use counting::{Life, Totalistic};
 use diagram::Diagram;
+use general::{General, Transition};
 use vector::Vector;
 
 /// From one to eight generations.
@@ -43,42 +44,55 @@ impl Pass {
     }
 }
 
+/// A rule, as operations on vectors.
+trait Circuit<V: Vector> {
+    /// One generation of a square of N vectors.
+    fn advance_square<const N: usize>(&self, rows: &mut [V; N], odd: bool);
+
+    /// Holds the cells outside `wall` dead. After n generations the outermost n cells are wrong.
+    fn advance_window(&self, window: &mut Window, wall: Option<&Window>, pass: Pass);
+}
+
 /// Work that is compiled for each pairing of vector and circuit.
 trait Task {
     type Output;
-    fn run<V: Vector, C: Circuit<V>>(self, circuit: &C) -> Self::Output;
+    fn run<V: Vector>(self, circuit: &impl Circuit<V>) -> Self::Output;
 }
 
-/// The cheapest circuit for a rule; the arrays hold even and odd generations.
+/// The cheapest circuit for a rule.
 #[derive(Clone, Debug)]
-enum Program<General> {
+enum Program<T> {
     Life,
+    /// For even and odd generations.
     Totalistic(Box<[Totalistic; 2]>),
-    General(Box<[General; 2]>),
+    General(Box<General<T>>),
 }
 
-impl<General> Program<General> {
-    fn new(rule: &Rule, general: fn(&Table) -> General) -> Self {
-        let tables = rule.tables();
-        match tables.map(|table| table.counts()) {
+impl<T> Program<T> {
+    fn new(rule: &Rule, compile: fn(&Table) -> T) -> Self {
+        match rule.tables().map(|table| table.counts()) {
             [Some(Counts::LIFE), Some(Counts::LIFE)] => Self::Life,
             [Some(even), Some(odd)] => Self::Totalistic(Box::new([even, odd].map(Totalistic::new))),
-            _ => Self::General(Box::new(tables.each_ref().map(general))),
+            _ => Self::General(Box::new(General::new(rule, compile))),
         }
     }
 
     #[inline(always)]
-    fn run<V: Vector, T: Task>(&self, task: T) -> T::Output
+    fn run<V: Vector, W: Task>(&self, task: W) -> W::Output
     where
-        [General; 2]: Circuit<V>,
+        T: Transition<V>,
     {
         match self {
-            Self::Life => task.run::<V, _>(&Counting(&Life)),
-            Self::Totalistic(circuit) => task.run::<V, _>(&Counting(&**circuit)),
-            Self::General(circuit) => task.run::<V, _>(&**circuit),
+            Self::Life => task.run::<V>(&Life),
+            Self::Totalistic(circuit) => task.run::<V>(&**circuit),
+            Self::General(circuit) => task.run::<V>(&**circuit),
         }
     }
 }
+
+/// A rule, compiled for this CPU.
+#[derive(Clone, Debug)]
+pub(crate) struct Kernel(Form);
 
 #[derive(Clone, Debug)]
 enum Form {
@@ -87,31 +101,22 @@ enum Form {
     Avx2(avx2::Detected, Program<lookup::Lookup>),
 }
 
-/// A rule, compiled for this CPU.
-#[derive(Clone, Debug)]
-pub(crate) struct Kernel {
-    form: Form,
-    is_life: bool,
-    alternates: bool,
-}
-
 impl Kernel {
     pub fn new(rule: &Rule) -> Self {
         #[cfg(target_arch = "x86_64")]
         if let Some(detected) = avx2::Detected::new() {
-            return Self::with(rule, Form::Avx2(detected, Program::new(rule, lookup::Lookup::new)));
+            return Self(Form::Avx2(detected, Program::new(rule, lookup::Lookup::new)));
         }
-        Self::with(rule, Form::Portable(Program::new(rule, Diagram::new)))
-    }
-
-    fn with(rule: &Rule, form: Form) -> Self {
-        let is_life = rule.tables().iter().all(|table| table.counts() == Some(Counts::LIFE));
-        Self { form, is_life, alternates: rule.alternates() }
+        Self(Form::Portable(Program::new(rule, Diagram::new)))
     }
 
     /// Whether the cells evolve as in B3/S23.
     pub fn is_life(&self) -> bool {
-        self.is_life
+        match &self.0 {
+            Form::Portable(program) => matches!(program, Program::Life),
+            #[cfg(target_arch = "x86_64")]
+            Form::Avx2(_, program) => matches!(program, Program::Life),
+        }
     }
 
     /// Appends the central leaf of each block, after `pass`, to `centres`.
@@ -133,7 +138,7 @@ impl Kernel {
         pass: Pass,
         next: &mut Tile,
     ) -> u16 {
-        self.run(tile::Tiles { around, border, pass, alternates: self.alternates, next })
+        self.run(tile::Tiles { around, border, pass, next })
     }
 
     #[inline]
@@ -142,7 +147,7 @@ impl Kernel {
         fn portably<T: Task>(program: &Program<Diagram>, task: T) -> T::Output {
             program.run::<portable::Portable, T>(task)
         }
-        match &self.form {
+        match &self.0 {
             Form::Portable(program) => portably(program, task),
             #[cfg(target_arch = "x86_64")]
             Form::Avx2(detected, program) => detected.run(program, task),

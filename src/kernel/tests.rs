@@ -20,20 +20,22 @@ const RULES: [&str; 11] = [
     "W110",
 ];
 
+fn general<T>(rule: &Rule, compile: fn(&Table) -> T) -> Program<T> {
+    Program::General(Box::new(General::new(rule, compile)))
+}
+
+/// Both forms, each with the cheapest circuit and with the one for any rule.
 fn kernels(rule: &Rule) -> [Kernel; 4] {
-    let tables = rule.tables();
-    let diagrams = Program::General(Box::new(tables.each_ref().map(Diagram::new)));
-    let mut best_general = Kernel::new(rule);
-    #[cfg(target_arch = "x86_64")]
-    if let Form::Avx2(_, program) = &mut best_general.form {
-        *program = Program::General(Box::new(tables.each_ref().map(lookup::Lookup::new)));
-    }
-    let portable = |program| Kernel::with(rule, Form::Portable(program));
+    let best_general = match Kernel::new(rule).0 {
+        #[cfg(target_arch = "x86_64")]
+        Form::Avx2(detected, _) => Form::Avx2(detected, general(rule, lookup::Lookup::new)),
+        portable @ Form::Portable(_) => portable,
+    };
     [
         Kernel::new(rule),
-        best_general,
-        portable(Program::new(rule, Diagram::new)),
-        portable(diagrams),
+        Kernel(best_general),
+        Kernel(Form::Portable(Program::new(rule, Diagram::new))),
+        Kernel(Form::Portable(general(rule, Diagram::new))),
     ]
 }
 

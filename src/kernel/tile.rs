@@ -1,9 +1,7 @@
 //! The dense engine's base case: a 64×64 window gives its central 48×48 tile.
 
-use super::circuit::Circuit;
 use super::vector::Vector;
-use super::window::{advance_changing_rows, advance_every_row};
-use super::{Pass, Task};
+use super::{Circuit, Pass, Task};
 
 pub(crate) const TILE_SIDE: usize = 48;
 pub(crate) const HALO: usize = 8;
@@ -53,8 +51,6 @@ pub(super) struct Tiles<'a> {
     pub around: [&'a Tile; 9],
     pub border: Option<Border<'a>>,
     pub pass: Pass,
-    /// Whether odd and even generations have different rules.
-    pub alternates: bool,
     pub next: &'a mut Tile,
 }
 
@@ -62,7 +58,7 @@ impl Task for Tiles<'_> {
     type Output = u16;
 
     #[inline(always)]
-    fn run<V: Vector, C: Circuit<V>>(self, circuit: &C) -> u16 {
+    fn run<V: Vector>(self, circuit: &impl Circuit<V>) -> u16 {
         let mut window = gather(self.around);
         let mut wall = None;
         match self.border {
@@ -72,11 +68,7 @@ impl Task for Tiles<'_> {
             Some(Border { inside, .. }) => wall = Some(inside),
             None => {}
         }
-        if C::IS_CHEAP {
-            advance_every_row(circuit, &mut window, wall, self.pass);
-        } else {
-            advance_changing_rows(circuit, &mut window, wall, self.pass, self.alternates);
-        }
+        circuit.advance_window(&mut window, wall, self.pass);
         self.next.0.iter_mut().zip(&window[HALO..]).for_each(|(row, now)| *row = now & OWN_COLUMNS);
         if let Some(Border { inside, .. }) = self.border {
             self.next.0.iter_mut().zip(&inside[HALO..]).for_each(|(row, inside)| *row &= inside);

@@ -1,25 +1,8 @@
-//! One generation: what every rule provides, and bit-sliced arithmetic for those that only count.
+//! Bit-sliced arithmetic, for rules that only count their neighbours.
 
 use super::vector::Vector;
+use super::{Circuit, Pass, Window};
 use crate::rule::Counts;
-
-/// A way to compute the next generation.
-pub(super) trait Circuit<V: Vector> {
-    /// Whether computing a row costs less than finding out whether it needs computing.
-    const IS_CHEAP: bool = false;
-
-    /// The middle one of three vectors, each a row below the last, a generation later.
-    fn next(&self, rows: [V; 3], odd: bool) -> V;
-
-    #[inline(always)]
-    fn advance_square<const N: usize>(&self, rows: &mut [V; N], odd: bool) {
-        let (mut above, below_last) = (rows[N - 1].previous_rows::<N>(), rows[0].next_rows::<N>());
-        for v in 0..N {
-            let (here, below) = (rows[v], if v + 1 < N { rows[v + 1] } else { below_last });
-            (rows[v], above) = (self.next([above, here, below], odd), here);
-        }
-    }
-}
 
 /// A number from 0 to 3 for each cell.
 #[derive(Clone, Copy)]
@@ -58,27 +41,11 @@ fn count_neighbours<V: Vector>([above, here, below]: [RowSums<V>; 3]) -> (V, [V;
 
 /// A rule that only counts.
 pub(super) trait Verdict {
-    const IS_CHEAP: bool;
-
     /// The fate of `cells`, given what [`count_neighbours`] found.
     fn judge<V: Vector>(&self, cells: V, count: (V, [V; 4]), odd: bool) -> V;
 }
 
-pub(super) struct Counting<'a, T>(pub &'a T);
-
-impl<V: Vector, T: Verdict> Circuit<V> for Counting<'_, T> {
-    const IS_CHEAP: bool = T::IS_CHEAP;
-
-    #[inline(always)]
-    fn next(&self, [above, here, below]: [V; 3], odd: bool) -> V {
-        self.0.judge(
-            here,
-            count_neighbours([row_sums(above), row_sums(here), row_sums(below)]),
-            odd,
-        )
-    }
-
-    /// Each row's sums serve three rows.
+impl<V: Vector, T: Verdict> Circuit<V> for T {
     #[inline(always)]
     fn advance_square<const N: usize>(&self, rows: &mut [V; N], odd: bool) {
         let below_last = rows[0].next_rows::<N>();
@@ -87,18 +54,61 @@ impl<V: Vector, T: Verdict> Circuit<V> for Counting<'_, T> {
         for group in 0..N / 4 {
             for v in 4 * group..4 * group + 4 {
                 let below = row_sums(if v + 1 < N { rows[v + 1] } else { below_last });
-                rows[v] = self.0.judge(rows[v], count_neighbours([above, here, below]), odd);
+                rows[v] = self.judge(rows[v], count_neighbours([above, here, below]), odd);
                 (above, here) = (here, below);
+            }
+        }
+    }
+
+    /// Computes every row, which costs less than finding out which rows need it.
+    #[inline(always)]
+    fn advance_window(&self, window: &mut Window, wall: Option<&Window>, pass: Pass) {
+        let mut rows = interleave::<V>(window);
+        #[expect(
+            clippy::manual_map,
+            reason = "a closure would be compiled without the vector instructions"
+        )]
+        let wall = match wall {
+            Some(wall) => Some(interleave::<V>(wall)),
+            None => None,
+        };
+        for odd in pass.parities() {
+            self.advance_square(&mut rows, odd);
+            if let Some(wall) = &wall {
+                for v in 0..16 {
+                    rows[v] = rows[v].and(wall[v]);
+                }
+            }
+        }
+        let groups = window.as_chunks_mut::<4>().0;
+        for v in 0..4 {
+            let turned =
+                V::transpose([rows[4 * v], rows[4 * v + 1], rows[4 * v + 2], rows[4 * v + 3]]);
+            for lane in 0..4 {
+                groups[4 * lane + v] = turned[lane].to_words();
             }
         }
     }
 }
 
+#[inline(always)]
+fn interleave<V: Vector>(window: &Window) -> [V; 16] {
+    let groups = window.as_chunks::<4>().0;
+    let mut rows = [V::splat(0); 16];
+    for v in 0..4 {
+        rows[4 * v..][..4].copy_from_slice(&V::transpose([
+            V::from_words(groups[v]),
+            V::from_words(groups[v + 4]),
+            V::from_words(groups[v + 8]),
+            V::from_words(groups[v + 12]),
+        ]));
+    }
+    rows
+}
+
 pub(super) struct Life;
 
 impl Verdict for Life {
-    const IS_CHEAP: bool = true;
-
     #[inline(always)]
     fn judge<V: Vector>(&self, cells: V, (ones, [a, b, c, d]): (V, [V; 4]), _odd: bool) -> V {
         let exactly_one = a.xor(b).xor(c.xor(d)).and(a.or(b).xor(c.or(d)));
@@ -129,8 +139,6 @@ impl Totalistic {
 }
 
 impl Verdict for [Totalistic; 2] {
-    const IS_CHEAP: bool = false;
-
     #[inline(always)]
     fn judge<V: Vector>(&self, now: V, (ones, [a, b, c, d]): (V, [V; 4]), odd: bool) -> V {
         let rule = &self[usize::from(odd)];
