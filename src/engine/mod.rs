@@ -25,7 +25,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::kernel::Kernel;
 use crate::rule::Rule;
-use crate::store::Store;
+use crate::store::{Kept, Store};
 use crate::tree::{Merge, Root, Tree};
 use choice::Course;
 use hashlife::Hashlife;
@@ -34,6 +34,9 @@ use std::time::Duration;
 
 /// StreamLife's layers are merged into a state to fall back on no more often than this.
 const MERGE_EVERY: Duration = Duration::from_secs(2);
+
+/// The bytes of a store that takes longer to index than a stop may.
+const LARGE_STORE: usize = 1 << 30;
 
 /// A pattern at one generation. Cloning it is cheap, and the clone evolves on its own.
 #[derive(Clone, Debug)]
@@ -146,6 +149,10 @@ impl Evolver {
             &mut merged,
             watch,
         );
+        if state.layers.len() > 1 && !self.store.is_indexed() && self.store.bytes() > LARGE_STORE {
+            // A stop came while the index was being made, and must not wait for it.
+            self.store.collect(Kept::Pinned, &[], &mut || false);
+        }
         let flattened = self.flatten(state);
         if flattened.is_err() {
             *state = merged.expect("a state with two layers had one before");

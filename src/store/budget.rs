@@ -13,7 +13,7 @@ impl Store {
     /// If `stop` says so meanwhile, the store stays full until the next call.
     #[cold]
     pub fn grow(&mut self, stop: &mut dyn FnMut() -> bool) -> bool {
-        if self.nodes.is_indexed() && self.leaves.is_indexed() {
+        if self.is_indexed() {
             let (lens, capacities) = (self.lens(), self.capacities());
             let doubled = [0, 1].map(|table| match capacities[table] {
                 roomy if lens[table] < roomy / 8 * 7 => roomy,
@@ -53,7 +53,13 @@ impl Store {
         Ok(())
     }
 
-    pub(super) fn finish_index(&mut self, stop: &mut dyn FnMut() -> bool) -> bool {
+    /// Whether entries can be added; a stop may leave the index half made.
+    pub fn is_indexed(&self) -> bool {
+        self.nodes.is_indexed() && self.leaves.is_indexed()
+    }
+
+    /// Returns false if `stop` said so first.
+    pub fn finish_index(&mut self, stop: &mut dyn FnMut() -> bool) -> bool {
         while self.nodes.index_some() || self.leaves.index_some() {
             if stop() {
                 return false;
@@ -119,5 +125,24 @@ impl Store {
         if std::mem::replace(&mut self.extra_per_node, bytes) != bytes {
             self.set_limit(self.limit);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_growth_that_is_stopped_half_way_keeps_every_id() {
+        let leaf = |n: u32| Leaf(std::array::from_fn(|row| (n >> (row % 2 * 16)) as u16));
+        let (mut store, mut ids) = (Store::new(1 << 30), Vec::new());
+        while ids.len() < 100_000 || store.lens()[1] < store.capacities()[1] / 16 * 15 {
+            ids.push(store.add_leaf(&leaf(ids.len() as u32 + 1)).unwrap());
+        }
+        assert!(store.grow(&mut || true) && !store.is_indexed());
+        for (n, id) in (1..).zip(ids) {
+            assert_eq!(store.add_leaf(&leaf(n)).unwrap(), id);
+        }
+        assert!(store.is_indexed());
     }
 }

@@ -17,26 +17,47 @@ pub(super) fn place(slots: &mut [AtomicU64], word: u64) {
     *slots[at].get_mut() = word;
 }
 
-/// Moves the words in the first `old_slots` to their homes in the whole, without reading an entry.
+/// Moves the words of an index that has grown to their new homes, without reading an entry.
 ///
 /// Homes only move up, so a pass from the top works in place, and no memory is touched twice.
-pub(super) fn spread(slots: &mut [AtomicU64], old_slots: usize) {
-    const BATCH: usize = 512;
-    let (mut words, mut put_off) = ([0; BATCH], Vec::new());
-    for start in (0..old_slots).step_by(BATCH).rev() {
-        let mut filled = 0;
-        for slot in &mut slots[start..old_slots.min(start + BATCH)] {
-            words[filled % BATCH] = std::mem::take(slot.get_mut());
-            filled += usize::from(words[filled % BATCH] != 0);
-        }
-        for &word in &words[..filled] {
-            let at = home((word >> 32) as u32, slots.len());
-            // Probing must keep out of the part that has yet to move.
-            match slots[at..].iter_mut().map(AtomicU64::get_mut).find(|slot| **slot == 0) {
-                Some(slot) if at >= start => *slot = word,
-                _ => put_off.push(word),
+#[derive(Default)]
+pub(super) struct Spread {
+    /// The slots below this have yet to move.
+    unmoved: usize,
+    put_off: Vec<u64>,
+}
+
+impl Spread {
+    pub fn new(old_slots: usize) -> Self {
+        Self { unmoved: old_slots, put_off: Vec::new() }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.unmoved == 0
+    }
+
+    /// Moves the words of about `most` slots.
+    pub fn advance(&mut self, slots: &mut [AtomicU64], most: usize) {
+        const BATCH: usize = 512;
+        let (mut words, goal) = ([0; BATCH], self.unmoved.saturating_sub(most));
+        while self.unmoved > goal {
+            let (start, mut filled) = ((self.unmoved - 1) / BATCH * BATCH, 0);
+            for slot in &mut slots[start..self.unmoved] {
+                words[filled % BATCH] = std::mem::take(slot.get_mut());
+                filled += usize::from(words[filled % BATCH] != 0);
             }
+            for &word in &words[..filled] {
+                let at = home((word >> 32) as u32, slots.len());
+                // Probing must keep out of the part that has yet to move.
+                match slots[at..].iter_mut().map(AtomicU64::get_mut).find(|slot| **slot == 0) {
+                    Some(slot) if at >= start => *slot = word,
+                    _ => self.put_off.push(word),
+                }
+            }
+            self.unmoved = start;
+        }
+        if self.is_done() {
+            self.put_off.drain(..).for_each(|word| place(slots, word));
         }
     }
-    put_off.into_iter().for_each(|word| place(slots, word));
 }

@@ -5,7 +5,7 @@
 
 use super::Full;
 use super::entry::{Entry, Id};
-use super::index::{place, slots_for, spread};
+use super::index::{Spread, place, slots_for};
 use super::probe::{Search, Slot, find_or_insert, home};
 use super::region::{Region, prefetch, prefetch_whole};
 use bytemuck::Zeroable;
@@ -14,8 +14,8 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
-/// Above this many entries, an index is rebuilt in interruptible pieces instead of being moved.
-const MOVABLE_ENTRIES: usize = 1 << 25;
+/// The slots of a grown index that are moved between chances to stop.
+const SLOTS_AT_A_TIME: usize = 1 << 16;
 
 #[derive(Zeroable)]
 #[repr(transparent)]
@@ -34,8 +34,9 @@ pub(super) struct Table<E> {
     index: Region<AtomicU64>,
     /// Positions below this have been handed to cursors.
     handed_out: Counter,
-    /// Entries missing from the index. Nothing is added while there are any.
+    /// Entries missing from the index, and words not yet at home. Nothing is added while there are any.
     unindexed: Range<usize>,
+    spread: Spread,
     /// Changes whenever cursors must forget their positions.
     epoch: u64,
 }
@@ -61,6 +62,7 @@ impl<E: Entry> Table<E> {
             index: Region::new(slots_for(capacity))?,
             handed_out: Counter(AtomicUsize::new(1)),
             unindexed: 0..0,
+            spread: Spread::default(),
             epoch: 0,
         })
     }
@@ -173,7 +175,7 @@ impl<E: Entry> Table<E> {
     fn refill(&self, cursor: &mut Cursor) -> Result<(), Full> {
         let count = (self.capacity() / 128).clamp(1, 4096);
         let take = |start: usize| {
-            (self.unindexed.is_empty() && start + count <= self.capacity()).then_some(start + count)
+            (self.is_indexed() && start + count <= self.capacity()).then_some(start + count)
         };
         let start = self
             .handed_out
@@ -189,21 +191,22 @@ impl<E: Entry> Table<E> {
         assert!((self.len()..=Id::POSITIONS).contains(&capacity));
         let (old_capacity, old_slots) = (self.capacity(), self.index.len());
         self.entries.resize(capacity, self.len())?;
-        if capacity < old_capacity || self.len() > MOVABLE_ENTRIES || !self.unindexed.is_empty() {
+        if capacity < old_capacity || !self.is_indexed() {
             Region::new(slots_for(capacity))
                 .map(|index| self.index = index)
                 .map(|()| self.forget_index())
         } else {
-            self.index
-                .resize(slots_for(capacity), old_slots)
-                .map(|()| spread(&mut self.index, old_slots))
+            self.index.resize(slots_for(capacity), old_slots).map(|()| {
+                self.spread = Spread::new(old_slots);
+                self.epoch += 1;
+            })
         }
         // The arena's size is the capacity, which must never pass what the index can hold.
         .inspect_err(|_| self.entries.truncate(old_capacity))
     }
 
     fn forget_index(&mut self) {
-        self.unindexed = 1..self.len();
+        (self.unindexed, self.spread) = (1..self.len(), Spread::default());
         self.epoch += 1;
     }
 
@@ -224,6 +227,10 @@ impl<E: Entry> Table<E> {
     /// Indexes some of the entries that await it, and says whether any remain.
     pub fn index_some(&mut self) -> bool {
         const BATCH: usize = 64;
+        if !self.spread.is_done() {
+            self.spread.advance(&mut self.index, SLOTS_AT_A_TIME);
+            return !self.spread.is_done();
+        }
         for _ in 0..1024 {
             let mut words = [0; BATCH];
             for (word, position) in words.iter_mut().zip(&mut self.unindexed) {
@@ -245,7 +252,7 @@ impl<E: Entry> Table<E> {
     }
 
     pub fn is_indexed(&self) -> bool {
-        self.unindexed.is_empty()
+        self.unindexed.is_empty() && self.spread.is_done()
     }
 }
 

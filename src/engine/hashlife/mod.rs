@@ -84,6 +84,10 @@ impl Hashlife {
                 stopped |= poll(reached, bytes);
                 stopped
             };
+            let bytes = store.bytes();
+            if !store.finish_index(&mut || watch(f64::NEG_INFINITY, bytes)) {
+                return Outcome::Stopped;
+            }
             if let Ok(trees) = self.attempt(store, order, started, &mut watch) {
                 return Outcome::Done(
                     trees.into_iter().map(|tree| Root::new(store, tree)).collect(),
