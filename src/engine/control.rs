@@ -112,7 +112,9 @@ pub(crate) struct Watch<'a> {
     cancel: Option<Cancel>,
     observer: Option<&'a mut dyn FnMut(&Progress)>,
     started: Instant,
+    /// The caller's, or an earlier one for a part of the work.
     pub deadline: Option<Instant>,
+    callers_deadline: Option<Instant>,
     next_report: Instant,
     progress: Progress,
     /// Set while the generations being stepped are not the caller's own.
@@ -122,11 +124,13 @@ pub(crate) struct Watch<'a> {
 impl<'a> Watch<'a> {
     pub fn new(control: &'a mut Control) -> Self {
         let started = Instant::now();
+        let deadline = control.time_limit.and_then(|limit| started.checked_add(limit));
         Self {
             cancel: control.cancel.clone(),
             observer: control.observer.as_mut().map(|observer| &mut **observer as _),
             started,
-            deadline: control.time_limit.and_then(|limit| started.checked_add(limit)),
+            deadline,
+            callers_deadline: deadline,
             next_report: started + REPORT_EVERY,
             progress: Progress::default(),
             aside: false,
@@ -142,6 +146,12 @@ impl<'a> Watch<'a> {
             return Err(Error::new(ErrorKind::TimedOut, "the time limit ended"));
         }
         Ok(())
+    }
+
+    /// Whether the whole call must stop, and not only a part of its work.
+    pub fn is_over(&self) -> bool {
+        self.cancel.as_ref().is_some_and(Cancel::is_cancelled)
+            || self.callers_deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     /// [`Self::check`], and if a report is due, has `update` fill it in.

@@ -35,9 +35,6 @@ use std::time::Duration;
 /// StreamLife's layers are merged into a state to fall back on no more often than this.
 const MERGE_EVERY: Duration = Duration::from_secs(2);
 
-/// The bytes of a store that takes longer to index than a stop may.
-const LARGE_STORE: usize = 1 << 30;
-
 /// A pattern at one generation. Cloning it is cheap, and the clone evolves on its own.
 #[derive(Clone, Debug)]
 pub(crate) struct State {
@@ -149,7 +146,7 @@ impl Evolver {
             &mut merged,
             watch,
         );
-        if state.layers.len() > 1 && !self.store.is_indexed() && self.store.bytes() > LARGE_STORE {
+        if state.layers.len() > 1 && !self.store.is_indexed() && self.store.is_large() {
             // A stop came while the index was being made, and must not wait for it.
             self.store.collect(Kept::Pinned, &[], &mut || false);
         }

@@ -4,7 +4,7 @@
 //! A step that outlasts its allowance is given up for smaller ones, so that a stopped run has
 //! progress to show. That loses almost nothing, since the results found so far are kept.
 
-use super::hashlife::{Order, Outcome, Stride};
+use super::hashlife::{Demand, Order, Outcome, Stride};
 use super::{Engine, Evolver, State, Watch, survey};
 use crate::error::Result;
 use crate::kernel::Pass;
@@ -111,8 +111,13 @@ impl Evolver {
                 (progress.step, progress.step_done) =
                     (stride.generations(), (further - f64::from(exponent)).exp2().min(1.0));
             });
-            // Smaller steps than one pass of the kernel are no quicker.
-            stop.is_err() || exponent > 3 && started.elapsed() > allowance
+            match stop {
+                Err(_) if watch.is_over() => Demand::Stop,
+                Err(_) => Demand::GiveUp,
+                // Smaller steps than one pass of the kernel are no quicker.
+                Ok(()) if exponent > 3 && started.elapsed() > allowance => Demand::GiveUp,
+                Ok(()) => Demand::GoOn,
+            }
         });
         let seconds = started.elapsed().as_secs_f64();
         let pace = &mut state.course.pace;

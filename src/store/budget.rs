@@ -99,6 +99,11 @@ impl Store {
             - (capacities[1] - lens[1]) * size_of::<Leaf>()
     }
 
+    /// Whether a pass over the whole store takes longer than a stop should wait.
+    pub fn is_large(&self) -> bool {
+        self.bytes() > 1 << 29
+    }
+
     /// The memory that the tables may come to use without growing.
     pub fn reserved_bytes(&self) -> usize {
         Self::bytes_for(self.capacities())

@@ -2,7 +2,7 @@
 //!
 //! Sliding keeps the order of creation, so an id is also an age.
 
-use super::{Id, Store};
+use super::{Id, Node, Store};
 use crate::leaf::set_bits;
 
 /// What a collection keeps, from the most to the least.
@@ -20,6 +20,8 @@ pub(crate) enum Kept {
 
 /// The share of the nodes that count as recent.
 const RECENT_DIVISOR: usize = 4;
+
+const WORDS_BETWEEN_POLLS: usize = 1 << 10;
 
 struct Marks {
     words: Vec<u64>,
@@ -60,13 +62,6 @@ impl Marks {
         self.ranks[position / 64]
             + (self.words[position / 64] & ((1 << (position % 64)) - 1)).count_ones()
     }
-
-    fn positions(&self) -> impl Iterator<Item = usize> {
-        self.words
-            .iter()
-            .enumerate()
-            .flat_map(|(at, &word)| set_bits(word).map(move |bit| at * 64 + bit as usize))
-    }
 }
 
 /// The marks of the nodes, then of the leaves.
@@ -87,13 +82,22 @@ impl Survivors {
     fn renumbered(&self, id: Id) -> Id {
         Id(self.0[usize::from(id.is_leaf())].rank(id.position()) | id.0 & Id::LEAF_BIT)
     }
+
+    #[inline]
+    fn renumber(&self, node: &mut Node) {
+        let arity = node.arity();
+        node.children[..arity].iter_mut().for_each(|child| *child = self.renumbered(*child));
+        let result = Some(node.result()).filter(|&result| result.is_known() && self.has(result));
+        node.set_result(result.map_or(Id::UNKNOWN, |result| self.renumbered(result)));
+    }
 }
 
 impl Store {
     /// Frees memory, keeping as much of `most` as leaves room to work, and says what it kept.
     ///
     /// `frontier` lists the nodes and jobs of an interrupted step. Every id but those in pins is
-    /// stale afterwards. Gives up, with `None` and a valid store, once `stop` says so.
+    /// stale afterwards. Gives up, with `None` and a valid store, once `stop` says so; a large store
+    /// may then have lost its results.
     pub fn collect(
         &mut self,
         most: Kept,
@@ -110,7 +114,15 @@ impl Store {
             let survivors = self.mark(kept, frontier, stop)?;
             let counts = survivors.0.each_ref().map(Marks::count);
             if self.headroom(counts) * share >= 1.0 || kept == Kept::Pinned {
-                self.sweep(survivors);
+                let pinned = if self.is_large() && kept < Kept::Pinned {
+                    Some(self.mark(Kept::Pinned, &[], stop)?)
+                } else {
+                    None
+                };
+                if !self.sweep(survivors, pinned.as_ref(), stop) {
+                    self.collect(Kept::Pinned, &[], &mut || false);
+                    return None;
+                }
                 return self.finish_index(stop).then_some(kept);
             }
         }
@@ -158,19 +170,67 @@ impl Store {
         Some(survivors)
     }
 
-    fn sweep(&mut self, mut survivors: Survivors) {
+    /// Once `stop` says so it moves only the `pinned`, which leaves rubbish among them, and returns false.
+    fn sweep(
+        &mut self,
+        mut survivors: Survivors,
+        pinned: Option<&Survivors>,
+        stop: &mut dyn FnMut() -> bool,
+    ) -> bool {
         survivors.0.iter_mut().for_each(Marks::rank_all);
-        self.leaves.compact(survivors.0[1].positions(), |_| {});
-        self.nodes.compact(survivors.0[0].positions(), |node| {
-            let arity = node.arity();
-            node.children[..arity]
-                .iter_mut()
-                .for_each(|child| *child = survivors.renumbered(*child));
-            let result =
-                Some(node.result()).filter(|&result| result.is_known() && survivors.has(result));
-            node.set_result(result.map_or(Id::UNKNOWN, |result| survivors.renumbered(result)));
-        });
+        let mut is_whole = true;
+        for (table, marks) in survivors.0.iter().enumerate() {
+            for (at, &word) in marks.words.iter().enumerate() {
+                let mut moving = word;
+                if let Some(pinned) = pinned {
+                    is_whole &= !(at % WORDS_BETWEEN_POLLS == 0 && is_whole && stop());
+                    moving = if is_whole { word } else { pinned.0[table].words[at] };
+                }
+                for from in set_bits(moving).map(|bit| at * 64 + bit as usize) {
+                    let to = marks.rank(from) as usize;
+                    if table == 0 {
+                        survivors.renumber(self.nodes.slide(from, to));
+                    } else {
+                        self.leaves.slide(from, to);
+                    }
+                }
+            }
+        }
+        self.nodes.cut_to(survivors.0[0].count());
+        self.leaves.cut_to(survivors.0[1].count());
         self.roots.live().iter().for_each(|pin| pin.renumber(survivors.renumbered(pin.id())));
         self.collections += 1;
+        is_whole
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::leaf::Leaf;
+
+    #[test]
+    fn a_sweep_that_is_stopped_keeps_the_pinned_squares() {
+        let leaf = |n: u32| Leaf(std::array::from_fn(|row| (n >> (row % 2 * 16)) as u16));
+        let add_square = |store: &mut Store, n| {
+            let leaf = store.add_leaf(&leaf(n)).unwrap();
+            store.join([leaf, Id::EMPTY, Id::EMPTY, leaf]).unwrap()
+        };
+        for polls in 0..4 {
+            let (mut store, mut pins) = (Store::new(1 << 30), Vec::new());
+            for n in 1..100_000 {
+                let square = add_square(&mut store, n);
+                pins.extend((n % 999 == 0).then(|| (n, store.pin(square))));
+            }
+            let [recent, pinned] = [Kept::Recent, Kept::Pinned]
+                .map(|kept| store.mark(kept, &[], &mut || false).unwrap());
+            let mut asked = 0..;
+            assert!(!store.sweep(recent, Some(&pinned), &mut || asked.next() == Some(polls)));
+            store.collect(Kept::Pinned, &[], &mut || false);
+            assert_eq!(store.lens(), [pins.len() + 1; 2]);
+            for (n, pin) in pins {
+                assert_eq!(add_square(&mut store, n), pin.id());
+            }
+        }
     }
 }

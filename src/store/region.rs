@@ -4,7 +4,7 @@ use super::Full;
 use bytemuck::Zeroable;
 use memmap2::MmapMut;
 use std::marker::PhantomData;
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 use std::slice;
 
 const HUGE_PAGE: usize = 2 << 20;
@@ -49,6 +49,25 @@ impl<T: Zeroable> Region<T> {
         resized[..used].swap_with_slice(&mut self[..used]);
         *self = resized;
         Ok(())
+    }
+
+    /// Zeroes the elements in `range`, which must be all that are not zero from its start on.
+    pub fn clear(&mut self, range: Range<usize>) {
+        #[cfg(target_os = "linux")]
+        if range.len() * size_of::<T>() > 128 * HUGE_PAGE {
+            // Writing this much would hold up a stop.
+            let from = (range.start * size_of::<T>()).next_multiple_of(HUGE_PAGE);
+            let advice = memmap2::UncheckedAdvice::DontNeed;
+            // SAFETY: nothing borrows the map, and Linux gives private anonymous pages back as zeros.
+            if unsafe { self.map.unchecked_advise_range(advice, from, self.map.len() - from) }
+                .is_ok()
+            {
+                return bytemuck::fill_zeroes(
+                    &mut self[range.start..from.div_ceil(size_of::<T>())],
+                );
+            }
+        }
+        bytemuck::fill_zeroes(&mut self[range]);
     }
 
     pub fn truncate(&mut self, len: usize) {

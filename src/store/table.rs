@@ -210,16 +210,17 @@ impl<E: Entry> Table<E> {
         self.epoch += 1;
     }
 
-    /// Slides the entries at `kept`, which ascend from 0, to the front, and lets `renumber` edit each.
-    pub fn compact(&mut self, kept: impl Iterator<Item = usize>, mut renumber: impl FnMut(&mut E)) {
-        let (old_len, mut len) = (self.len(), 0);
-        for position in kept {
-            self.entries.swap(len, position);
-            renumber(self.entries[len].0.get_mut());
-            len += 1;
-        }
-        bytemuck::fill_zeroes(&mut self.entries[len..old_len]);
-        bytemuck::fill_zeroes(&mut self.index);
+    /// Slides an entry down to a free position.
+    #[inline]
+    pub fn slide(&mut self, from: usize, to: usize) -> &mut E {
+        self.entries.swap(to, from);
+        self.entries[to].0.get_mut()
+    }
+
+    /// Drops the entries from `len` on, after those to keep have slid below it.
+    pub fn cut_to(&mut self, len: usize) {
+        self.entries.clear(len..self.len());
+        self.index.clear(0..self.index.len());
         *self.handed_out.0.get_mut() = len;
         self.forget_index();
     }

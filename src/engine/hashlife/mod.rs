@@ -40,8 +40,17 @@ pub(crate) enum Outcome {
     Crowded,
 }
 
-/// Told the base-2 logarithm of the generations covered so far and the bytes in use; true stops.
-pub(crate) type Poll<'a> = &'a mut dyn FnMut(f64, usize) -> bool;
+/// The answer to a poll, by rising urgency.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Demand {
+    GoOn,
+    /// The run will go on, so the store's upkeep is worth finishing.
+    GiveUp,
+    Stop,
+}
+
+/// Told the base-2 logarithm of the generations covered so far and the bytes in use.
+type Poll<'a, Answer> = &'a mut dyn FnMut(f64, usize) -> Answer;
 
 #[derive(Default)]
 pub(crate) struct Hashlife {
@@ -68,7 +77,7 @@ impl Hashlife {
             .fold((0, 0), |(asked, computed), kit| (asked + kit.asked, computed + kit.computed))
     }
 
-    pub fn step(&mut self, store: &mut Store, order: &Order, poll: Poll) -> Outcome {
+    pub fn step(&mut self, store: &mut Store, order: &Order, poll: Poll<Demand>) -> Outcome {
         if self.kits.len() < order.threads {
             self.kits.resize_with(order.threads, Kit::default);
         }
@@ -78,28 +87,29 @@ impl Hashlife {
         let (started, mut reached, mut collections, mut emptied) =
             (Instant::now(), f64::NEG_INFINITY, 0, false);
         loop {
-            let mut stopped = false;
-            let mut watch = |further: f64, bytes: usize| {
+            let mut demand = Demand::GoOn;
+            let mut ask = |further: f64, bytes: usize| {
                 reached = reached.max(further);
-                stopped |= poll(reached, bytes);
-                stopped
+                demand = demand.max(poll(reached, bytes));
+                demand
             };
             let bytes = store.bytes();
-            if !store.finish_index(&mut || watch(f64::NEG_INFINITY, bytes)) {
+            if !store.finish_index(&mut || ask(f64::NEG_INFINITY, bytes) == Demand::Stop) {
                 return Outcome::Stopped;
             }
-            if let Ok(trees) = self.attempt(store, order, started, &mut watch) {
+            let mut must_end = |further, bytes| ask(further, bytes) != Demand::GoOn;
+            if let Ok(trees) = self.attempt(store, order, started, &mut must_end) {
                 return Outcome::Done(
                     trees.into_iter().map(|tree| Root::new(store, tree)).collect(),
                 );
             }
             let bytes = store.bytes();
-            let mut stop = || watch(f64::NEG_INFINITY, bytes);
             let frontier: Vec<Id> =
                 self.kits.iter_mut().flat_map(|kit| mem::take(&mut kit.frontier)).collect();
-            if stop() || (order.inspect)(store) {
+            if must_end(f64::NEG_INFINITY, bytes) || (order.inspect)(store) {
                 return Outcome::Stopped;
             }
+            let mut stop = || ask(f64::NEG_INFINITY, bytes) == Demand::Stop;
             if store.grow(&mut stop) {
                 continue;
             }
@@ -123,7 +133,7 @@ impl Hashlife {
         store: &mut Store,
         order: &Order,
         started: Instant,
-        poll: Poll,
+        poll: Poll<bool>,
     ) -> Result<Vec<Tree>, Halt> {
         self.kits.iter_mut().for_each(|kit| kit.frontier.clear());
         // Nothing can leave the result if the cells start within its central half, however fast they move.
