@@ -14,6 +14,8 @@
 //! # Ok::<(), farlife::Error>(())
 //! ```
 //!
+//! Big numbers are those of `num-bigint` 0.5, which are re-exported here.
+//!
 //! The default feature `cli` builds the `farlife` program; a library needs none of it.
 
 mod analysis;
@@ -35,7 +37,10 @@ pub use analysis::{Analysis, Growth, Kind, Tally};
 pub use count::parse_count;
 pub use engine::{Cancel, Control, Engine, Progress, Statistics};
 pub use error::{Error, ErrorKind, Result};
-pub use format::{Format, Output};
+pub use format::Format;
+// Only for the `farlife` program; it may change in any release.
+#[doc(hidden)]
+pub use format::Output;
 pub use geometry::Rect;
 pub use num_bigint::{BigInt, BigUint};
 pub use rule::Rule;

@@ -2,10 +2,12 @@
 
 use crate::error::{Error, ErrorKind, Result};
 use num_bigint::BigUint;
-use std::fmt;
+use std::any::Any;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
+use std::{fmt, thread};
 
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 
@@ -91,6 +93,8 @@ impl<'a> Control<'a> {
     }
 
     /// Calls `observer` on the caller's thread about ten times a second.
+    ///
+    /// If it panics, the call stops as if cancelled, and then passes the panic on.
     #[must_use]
     pub fn on_progress(mut self, observer: impl FnMut(&Progress) + 'a) -> Self {
         self.observer = Some(Box::new(observer));
@@ -119,6 +123,8 @@ pub(crate) struct Watch<'a> {
     progress: Progress,
     /// Set while the generations being stepped are not the caller's own.
     pub aside: bool,
+    /// The observer's panic. It cancels the call, and goes on once the universe is valid again.
+    panic: Option<Box<dyn Any + Send>>,
 }
 
 impl<'a> Watch<'a> {
@@ -134,12 +140,17 @@ impl<'a> Watch<'a> {
             next_report: started + REPORT_EVERY,
             progress: Progress::default(),
             aside: false,
+            panic: None,
         }
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.panic.is_some() || self.cancel.as_ref().is_some_and(Cancel::is_cancelled)
     }
 
     /// Fails if the call must stop.
     pub fn check(&self) -> Result<()> {
-        if self.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
+        if self.is_cancelled() {
             return Err(Error::new(ErrorKind::Cancelled, "cancelled"));
         }
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
@@ -150,21 +161,23 @@ impl<'a> Watch<'a> {
 
     /// Whether the whole call must stop, and not only a part of its work.
     pub fn is_over(&self) -> bool {
-        self.cancel.as_ref().is_some_and(Cancel::is_cancelled)
+        self.is_cancelled()
             || self.callers_deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     /// [`Self::check`], and if a report is due, has `update` fill it in.
     pub fn poll(&mut self, memory: usize, update: impl FnOnce(&mut Progress)) -> Result<()> {
-        if let Some(observer) =
-            self.observer.as_mut().filter(|_| Instant::now() >= self.next_report)
+        if let Some(observer) = self
+            .observer
+            .as_mut()
+            .filter(|_| self.panic.is_none() && Instant::now() >= self.next_report)
         {
             (self.progress.step, self.progress.step_done) = Default::default();
             if !self.aside {
                 update(&mut self.progress);
             }
             (self.progress.elapsed, self.progress.memory) = (self.started.elapsed(), memory);
-            observer(&self.progress);
+            self.panic = panic::catch_unwind(AssertUnwindSafe(|| observer(&self.progress))).err();
             self.next_report = Instant::now() + REPORT_EVERY;
         }
         self.check()
@@ -173,5 +186,13 @@ impl<'a> Watch<'a> {
     /// Sets the generation that reports show while the work is aside.
     pub fn reached(&mut self, generation: &BigUint) {
         self.progress.generation.clone_from(generation);
+    }
+}
+
+impl Drop for Watch<'_> {
+    fn drop(&mut self) {
+        if let Some(panic) = self.panic.take().filter(|_| !thread::panicking()) {
+            panic::resume_unwind(panic);
+        }
     }
 }

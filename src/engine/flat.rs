@@ -194,8 +194,7 @@ impl Evolver {
                     .poll(memory, |progress| progress.generation = target - &odometer.remaining);
             }
         }
-        self.statistics.cell_updates +=
-            u128::from(dense.tile_passes) * 48 * 48 * u128::from(odometer.longest_pass);
+        self.statistics.cell_updates += dense.cell_updates;
         let root = self.pack(dense.bytes(), |store| dense.to_tree(store, &anchor))?;
         state.set(root, target - odometer.remaining);
         outcome.map(|()| cost)

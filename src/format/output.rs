@@ -9,7 +9,7 @@ use tempfile::NamedTempFile;
 
 /// A file to be written later, checked now so that a long run does not end in a failure to save.
 ///
-/// A name that ends in `.gz` is gzipped.
+/// A name that ends in `.gz` is gzipped. A pipe or a device is neither checked nor replaced, only written.
 #[derive(Clone, Debug)]
 pub struct Output {
     path: PathBuf,

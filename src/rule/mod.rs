@@ -15,7 +15,8 @@ use std::{fmt, str::FromStr};
 /// A two-state rule, with the bounded grid that it runs on, if any. The default is Life.
 ///
 /// It is read from any of Golly's notations (B/S, hexagonal, von Neumann, Hensel, `MAP`, `W`)
-/// or a common name, and displayed in canonical form. Two spellings of one rule are equal.
+/// or a common name, and displayed in that notation's canonical form. Two spellings of one rule are
+/// equal, even in different notations.
 ///
 /// ```
 /// let rule: farlife::Rule = "23/36:t30,20".parse()?;

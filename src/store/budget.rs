@@ -72,7 +72,7 @@ impl Store {
     pub fn shrink(&mut self) {
         self.collect(Kept::Pinned, &[], &mut || false);
         let (lens, capacities) = (self.lens(), self.capacities());
-        // On failure the tables are as they were, which is only wasteful.
+        // On failure a table stays larger than it need be, which is only wasteful.
         let _ = self.resize(
             [0, 1].map(|table| (lens[table] / 8 * 9 + MIN_CAPACITY).min(capacities[table])),
         );

@@ -4,6 +4,7 @@
 
 use super::{Id, Node, Store};
 use crate::leaf::set_bits;
+use std::mem;
 
 /// What a collection keeps, from the most to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,9 +52,8 @@ impl Marks {
     }
 
     fn rank_all(&mut self) {
-        let running = |before: &mut u32, word: &u64| {
-            Some(std::mem::replace(before, *before + word.count_ones()))
-        };
+        let running =
+            |before: &mut u32, word: &u64| Some(mem::replace(before, *before + word.count_ones()));
         self.ranks = self.words.iter().scan(0, running).collect();
     }
 
@@ -96,7 +96,7 @@ impl Store {
     /// Frees memory, keeping as much of `most` as leaves room to work, and says what it kept.
     ///
     /// `frontier` lists the nodes and jobs of an interrupted step. Every id but those in pins is
-    /// stale afterwards. Gives up, with `None` and a valid store, once `stop` says so; a large store
+    /// stale afterwards. Gives up, with `None` and a valid store, once `stop` says so; the store
     /// may then have lost its results.
     pub fn collect(
         &mut self,
@@ -104,29 +104,40 @@ impl Store {
         frontier: &[Id],
         stop: &mut dyn FnMut() -> bool,
     ) -> Option<Kept> {
-        let ladder = [
-            (Kept::Recent, 0.6),
-            (Kept::Results, 0.6),
-            (Kept::Frontier, 0.75),
-            (Kept::Pinned, f64::INFINITY),
-        ];
+        let is_stuck = match self.choose(most, frontier, stop) {
+            // A caller who always stops this soon would otherwise never get room.
+            None => mem::replace(&mut self.gave_up_marking, true),
+            Some((kept, survivors, pinned)) => {
+                self.gave_up_marking = false;
+                if self.sweep(survivors, pinned.as_ref(), stop) {
+                    return self.finish_index(stop).then_some(kept);
+                }
+                true
+            }
+        };
+        if is_stuck {
+            self.collect(Kept::Pinned, &[], &mut || false);
+        }
+        None
+    }
+
+    /// What to keep, and the pinned part of it if the sweep will be long enough to need stopping.
+    fn choose(
+        &self,
+        most: Kept,
+        frontier: &[Id],
+        stop: &mut dyn FnMut() -> bool,
+    ) -> Option<(Kept, Survivors, Option<Survivors>)> {
+        let ladder = [(Kept::Recent, 0.6), (Kept::Results, 0.6), (Kept::Frontier, 0.75)];
         for (kept, share) in ladder.into_iter().filter(|&(kept, _)| kept >= most) {
             let survivors = self.mark(kept, frontier, stop)?;
-            let counts = survivors.0.each_ref().map(Marks::count);
-            if self.headroom(counts) * share >= 1.0 || kept == Kept::Pinned {
-                let pinned = if self.is_large() && kept < Kept::Pinned {
-                    Some(self.mark(Kept::Pinned, &[], stop)?)
-                } else {
-                    None
-                };
-                if !self.sweep(survivors, pinned.as_ref(), stop) {
-                    self.collect(Kept::Pinned, &[], &mut || false);
-                    return None;
-                }
-                return self.finish_index(stop).then_some(kept);
+            if self.headroom(survivors.0.each_ref().map(Marks::count)) * share >= 1.0 {
+                let pinned =
+                    if self.is_large() { Some(self.mark(Kept::Pinned, &[], stop)?) } else { None };
+                return Some((kept, survivors, pinned));
             }
         }
-        unreachable!("the last rung is always taken")
+        Some((Kept::Pinned, self.mark(Kept::Pinned, &[], stop)?, None))
     }
 
     /// Children are nearly always older than their parents, so one descending pass over the arena
@@ -231,6 +242,19 @@ mod tests {
             for (n, pin) in pins {
                 assert_eq!(add_square(&mut store, n), pin.id());
             }
+        }
+    }
+
+    #[test]
+    fn collections_that_are_always_stopped_still_make_room() {
+        let mut store = Store::new(1 << 30);
+        let mut square = store.add_leaf(&Leaf([1; 16])).unwrap();
+        for _ in 0..300_000 {
+            square = store.join([square; 4]).unwrap();
+        }
+        for has_room in [false, true] {
+            assert_eq!(store.collect(Kept::Recent, &[], &mut || true), None);
+            assert_eq!(store.lens() == [1, 1], has_room);
         }
     }
 }

@@ -44,6 +44,8 @@ pub(crate) struct Store {
     extra_per_node: usize,
     max_entries: usize,
     collections: u64,
+    /// Whether the last collection was stopped before it had moved anything.
+    gave_up_marking: bool,
 }
 
 /// One thread's means of adding to one store.
@@ -85,6 +87,7 @@ impl Store {
             extra_per_node: 0,
             max_entries: Id::POSITIONS,
             collections: 0,
+            gave_up_marking: false,
         }
     }
 

@@ -191,7 +191,7 @@ impl<E: Entry> Table<E> {
         assert!((self.len()..=Id::POSITIONS).contains(&capacity));
         let (old_capacity, old_slots) = (self.capacity(), self.index.len());
         self.entries.resize(capacity, self.len())?;
-        if capacity < old_capacity || !self.is_indexed() {
+        if slots_for(capacity) < old_slots || !self.is_indexed() {
             Region::new(slots_for(capacity))
                 .map(|index| self.index = index)
                 .map(|()| self.forget_index())

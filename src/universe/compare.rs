@@ -60,6 +60,8 @@ pub struct Comparison {
 impl Universe {
     /// Compares the cells with those of `other`, without listing them.
     ///
+    /// It works on copies, which may take up to this universe's memory limit again.
+    ///
     /// ```
     /// use farlife::{Symmetry, Universe};
     ///

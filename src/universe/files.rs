@@ -92,7 +92,7 @@ impl Universe {
         &self.warnings
     }
 
-    /// The name of the format that the pattern was read from.
+    /// The name of the format that the pattern was read from, as `farlife info` shows it.
     pub fn source_format(&self) -> Option<&str> {
         self.source_format
     }
@@ -118,7 +118,7 @@ impl Universe {
     }
 
     /// Saves in the format that the extension names, whole or not at all, and returns warnings of
-    /// anything that the format cannot hold.
+    /// anything that the format cannot hold. A pipe or a device is simply written to.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<String>> {
         let format = Format::from_path(&path)?;
         Output::new(path)?.replace(|out| self.write(out, format))

@@ -27,6 +27,9 @@ const MAX_THREADS: usize = 64;
 /// Positions are Golly's: x grows rightward and y downward. After any error the universe is
 /// valid, and [`generation`](Self::generation) says where it is.
 ///
+/// Under a B0 rule the empty background may come alive. "Live" then means unlike the background, as
+/// in Golly.
+///
 /// ```
 /// use farlife::{Rule, Universe};
 ///
@@ -154,14 +157,16 @@ impl Universe {
 
     /// Moves on by any number of generations, reusing what earlier calls found.
     ///
-    /// Fails for a negative count, past generation 10^1000, or if the pattern outgrows the memory limit.
+    /// Fails for a negative count, past generation 10^1000, if the pattern outgrows the memory limit,
+    /// or if a fixed [`Engine`] cannot run it.
     pub fn advance(&mut self, generations: impl Into<BigInt>) -> Result<()> {
         self.advance_with(generations, &mut Control::new())
     }
 
     /// [`advance`](Self::advance) with limits and progress reports.
     ///
-    /// A stop leaves the universe at the last whole generation that it reached.
+    /// A stop leaves the universe at the last whole generation that it reached, or at an earlier one
+    /// if that does not fit in memory.
     pub fn advance_with(
         &mut self,
         generations: impl Into<BigInt>,

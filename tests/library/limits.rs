@@ -2,6 +2,8 @@
 
 use crate::support::*;
 use farlife::{BigInt, Cancel, Control, Engine, ErrorKind, Universe, parse_count};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::thread;
 use std::time::Duration;
 
 const ENGINES: [Engine; 5] =
@@ -40,6 +42,33 @@ fn a_progress_callback_can_cancel_any_engine() {
         );
         assert_can_go_on(soup, "B3/S23", &cells);
     }
+}
+
+#[test]
+fn a_panic_in_the_callback_is_passed_on_and_harms_nothing() {
+    let cells = soup(3, (0, 0), (1500, 1500));
+    for engine in [Engine::Hashlife, Engine::Streamlife, Engine::Dense] {
+        let mut soup = universe("B3/S23", &cells, engine);
+        let mut control = Control::new().on_progress(|_| resume_unwind(Box::new(7)));
+        let panic = catch_unwind(AssertUnwindSafe(|| soup.advance_with(1u64 << 50, &mut control)));
+        assert_eq!(panic.unwrap_err().downcast_ref(), Some(&7), "{engine}");
+        assert_can_go_on(soup, "B3/S23", &cells);
+    }
+}
+
+#[test]
+fn a_universe_can_be_read_and_cancelled_from_other_threads() {
+    let (acorn, cancel) = (Universe::builtin("acorn").unwrap(), Cancel::new());
+    let start = acorn.snapshot();
+    let stop = thread::scope(|scope| {
+        let read = || (acorn.population(), start.generation().bits());
+        assert_eq!(scope.spawn(read).join().unwrap(), (7u8.into(), 0));
+        cancel.cancel();
+        let mut moved = Universe::builtin("acorn").unwrap();
+        let cancel = &cancel;
+        scope.spawn(move || moved.advance_with(9, &mut Control::new().cancelled_by(cancel))).join()
+    });
+    assert_eq!(stop.unwrap().unwrap_err().kind(), ErrorKind::Cancelled);
 }
 
 #[test]

@@ -65,7 +65,7 @@ pub(crate) struct Dense {
     prune_at: usize,
     max_tiles: usize,
     /// The work done so far.
-    pub tile_passes: u64,
+    pub cell_updates: u128,
 }
 
 impl Dense {
@@ -94,7 +94,7 @@ impl Dense {
             last_pass: None,
             prune_at: 0,
             max_tiles: (room / (BYTES_PER_TILE + BYTES_PER_STORED_TILE)).min(u32::MAX as usize / 2),
-            tile_passes: 0,
+            cell_updates: 0,
         };
         for (corner, leaf) in tree.leaves(store, anchor) {
             let slot = dense.slot_at(tile_of(corner));
@@ -178,7 +178,8 @@ impl Dense {
             mem::swap(&mut self.slots[slot as usize].cells, cells);
             self.wake_around(slot as usize, *changes);
         }
-        self.tile_passes += active.len() as u64;
+        self.cell_updates +=
+            (active.len() * TILE_SIDE * TILE_SIDE) as u128 * u128::from(pass.generations);
         (self.drafts, self.active) = (drafts, active);
         Ok(())
     }

@@ -184,7 +184,7 @@ fn help(step: Step, kit: &mut Kit, seat: usize) {
     let _ = Worker::new(step, kit, seat, &mut |_| false).help_until(Rank::ANY, || false);
 }
 
-/// However a thread leaves, even by a panic in the caller's callback, no other waits for it.
+/// However a thread leaves, even by a panic, no other waits for it.
 struct HaltOnDrop<'a>(&'a Team);
 
 impl Drop for HaltOnDrop<'_> {
