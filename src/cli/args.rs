@@ -36,8 +36,12 @@ pub struct Stepping {
 #[derive(Args, Clone, Copy, Default)]
 pub struct Threads {
     /// The most threads to use [default: the cores available]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = parse_threads)]
     threads: Option<NonZero<usize>>,
+}
+
+fn parse_threads(text: &str) -> Result<NonZero<usize>, &'static str> {
+    text.parse().map_err(|_| "a count of threads is a whole number from 1 up")
 }
 
 impl Threads {

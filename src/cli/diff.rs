@@ -64,7 +64,14 @@ impl Diff {
         // The comparison copies both patterns, so each may fill a quarter of the ceiling.
         let memory = self.reading.memory.unwrap_or_else(farlife::default_memory_limit);
         let reading = Reading { memory: Some(memory / 4), ..self.reading.clone() };
-        let (mut first, mut second) = (reading.open(&self.first)?, reading.open(&self.second)?);
+        let open = |path| {
+            reading.open(path).map_err(|mut failure| {
+                let share = " (each of the two patterns gets a quarter of it)";
+                failure.message.extend(failure.lacks_memory.then_some(share));
+                failure
+            })
+        };
+        let (mut first, mut second) = (open(&self.first)?, open(&self.second)?);
         self.crop.apply(&mut first)?;
         self.crop.apply(&mut second)?;
         if first.rule() != second.rule() {

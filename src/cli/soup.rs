@@ -60,6 +60,14 @@ impl Soup {
             )));
         }
         let is_bounded = self.rule.to_string().contains(':');
+        if self.rule.grid_area().is_some_and(|grid| {
+            grid.width() < self.size.0.into() || grid.height() < self.size.1.into()
+        }) {
+            return Err(Failure::new(format!(
+                "a soup of {width} by {height} cells is larger than the grid of {}",
+                self.rule
+            )));
+        }
         let (left, top) = if is_bounded { (-(width / 2), -(height / 2)) } else { (0, 0) };
 
         // Users keep seeds in place of soups, so this must never change: one SplitMix64 word a

@@ -6,7 +6,7 @@ use super::{Document, Notes, apgcode, life1, macrocell, mcell, picture, rle};
 use crate::count::is_within_limit;
 use crate::error::{Error, Result, quoted};
 use crate::geometry::{FLAT_LIMIT, Point, Rect};
-use crate::rule::{Grid, Rule, States};
+use crate::rule::{Grid, Rule, States, Topology};
 use crate::store::{Full, Store};
 use crate::tree::{Tree, check_level};
 use num_bigint::{BigInt, BigUint};
@@ -106,8 +106,15 @@ impl Reader<'_> {
         work(self.store).map_err(|Full| self.store.exhausted())
     }
 
-    /// Makes the frame a torus.
-    fn wrap(&mut self, tree: Tree) -> Result<Tree> {
+    /// Makes the board a torus: that of the file's `own` rule if it has a grid, or else the frame.
+    fn wrap(&mut self, tree: Tree, own: &Rule) -> Result<Tree> {
+        if let Some(&grid) = own.grid() {
+            if matches!(grid.topology, Topology::Torus { .. }) {
+                self.rule = self.rule.clone().on_grid(Some(grid));
+                return Ok(tree);
+            }
+            self.frame = own.grid_area();
+        }
         let no_size = "only a picture or an RLE file has a size to wrap at; give a rule such as B3/S23:T50,30 instead";
         let frame = self.frame.take().ok_or_else(|| Error::invalid(no_size))?;
         self.rule = self.rule.clone().on_grid(Grid::parse(&format!(
@@ -192,11 +199,12 @@ pub(crate) fn read(
     if reader.notes.overflowed() {
         reader.warn("only the first 8 MiB of comments were kept");
     }
+    let own_rule = reader.rule.clone();
     if let Some(rule) = rule {
         reader.rule = rule.clone();
     }
     if wrap {
-        tree = reader.wrap(tree)?;
+        tree = reader.wrap(tree, &own_rule)?;
     }
     let tree = reader.fit_grid(tree, rule.is_some() && !wrap)?;
     let Reader { rule, generation, notes, warnings, .. } = reader;

@@ -84,6 +84,16 @@ fn a_closed_pipe_ends_quietly() {
 }
 
 #[test]
+fn a_closed_pipe_does_not_lose_the_plot() {
+    let folder = Folder::new();
+    let mut command = folder.command("series glider -g 5000 --every 1 --plot p.svg");
+    let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    assert!(child.wait().unwrap().success());
+    assert!(folder.read("p.svg").contains("</svg>"));
+}
+
+#[test]
 fn soups_follow_splitmix64() {
     // The published first words for the seed 1234567 are 6457827717110365317, 3203168211198807973,
     // 9817491932198370423, 4593380528125082431 and 16408922859458223821; those below 2^63 live.

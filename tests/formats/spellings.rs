@@ -61,7 +61,7 @@ fn rle_in_all_its_spellings() {
         "x = 3, y = 3, color = red, rule = B3/S23 bo$2bo$3o!",
         "x = 3, y = 3, rule = B3/S23 (Conway's Life)\nbo$2bo$3o!",
         "My glider:\n[code]x = 3, y = 3\nbo$2bo$3o![/code]\nEnjoy.",
-        "x = 1, y = 1\n.A$2.A$3A!",
+        "x = 3, y = 3\n.A$2.A$3A!",
         "x = 3, y = 3\nbx$2by$\n#C between rows\n3z!",
         "x = 3, y = 3\nbo $2\nbo$ 3o!",
         "#P 5 5\nx\u{a0}=\u{a0}3, y = 3\nbo$2bo$3o!",
@@ -86,6 +86,7 @@ fn pictures_in_all_their_symbols() {
         "0 1 0\n0 0 1\n1 1 1",
         "0, 1, 0\n0, 0, 1\n1, 1, 1",
         ",1,\n,,1\n1,1,1",
+        ",x,\n,,x\nx,x,x",
         "\tx\t\n\t\tx\nx\tx\tx",
         ".\tO\t.\n.\t.\tO\nO\tO\tO",
         ". O .\n. . O\nO O O",
@@ -129,7 +130,12 @@ fn placement_follows_golly() {
 
 #[test]
 fn wrapping_makes_a_torus_of_the_whole_board() {
-    for text in [".x...\n..x..\nxxx..\n.....\n", "x = 5, y = 4\nbo$2bo$3o!"] {
+    for text in [
+        ".x...\n..x..\nxxx..\n.....\n",
+        "x = 5, y = 4\nbo$2bo$3o!",
+        "#CXRLE Pos=-2,-2\nx = 3, y = 3, rule = B3/S23:T5,4\nbo$2bo$3o!",
+        "#CXRLE Pos=-2,-2\nx = 3, y = 3, rule = B3/S23:P5,4\nbo$2bo$3o!",
+    ] {
         let board = Loader::new().wrap(true).read(text.as_bytes()).unwrap();
         assert_eq!(board.rule().to_string(), "B3/S23:T5,4");
         assert_eq!(cells(&board), glider_at(-2, -2));

@@ -99,6 +99,19 @@ fn a_pattern_that_outgrows_the_ceiling_is_an_error() {
 }
 
 #[test]
+fn a_row_too_long_to_unpack_is_an_error() {
+    for (rule, engine) in
+        [("B3/S23", Engine::Dense), ("B3/S23", Engine::Naive), ("B3/S23:T0,3", Engine::Auto)]
+    {
+        let text = format!("x = 0, y = 0, rule = {rule}\n1000000000000000o!");
+        let mut row = Universe::parse(&text).unwrap();
+        row.set_engine(engine);
+        assert_eq!(row.advance(100).unwrap_err().kind(), ErrorKind::Memory, "{engine}");
+        assert_eq!(row.population(), 1_000_000_000_000_000u64.into());
+    }
+}
+
+#[test]
 fn fixed_limits_are_refused_and_change_nothing() {
     let mut glider = Universe::builtin("glider").unwrap();
     glider.advance(1).unwrap();

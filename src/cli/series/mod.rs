@@ -70,7 +70,7 @@ impl Series {
             self.every.clone().unwrap_or_else(|| (&last - &first).div_ceil(&DEFAULT_ROWS.into()));
 
         if !self.printing.json {
-            console::say(&format!("generation,population,{}", BOX_COLUMNS.join(",")))?;
+            self.say(&format!("generation,population,{}", BOX_COLUMNS.join(",")))?;
         }
         let mut stop = None;
         loop {
@@ -108,6 +108,14 @@ impl Series {
         Ok(Status::Done)
     }
 
+    /// A closed pipe ends the series, unless there is a plot still to make.
+    fn say(&self, row: &str) -> Outcome<()> {
+        match console::say(row) {
+            Err(closed) if closed.status == Status::Done && self.plot.is_some() => Ok(()),
+            outcome => outcome,
+        }
+    }
+
     fn stopped(&self, error: farlife::Error) -> Failure {
         let mut failure = Failure::stop(error);
         failure.message.extend(self.plot.as_ref().map(|_| "; the plot was not saved"));
@@ -122,7 +130,7 @@ impl Series {
             (universe.population(), box_json(universe.bounding_box().as_ref()));
         whole.map_or(Ok(()), |whole| universe.restore(&whole))?;
         let generation = universe.generation().to_string();
-        console::say(&if self.printing.json {
+        self.say(&if self.printing.json {
             json!({"generation": generation, "population": population.to_string(), "bounding_box": bounds, "complete": is_regular}).to_string()
         } else {
             format!(

@@ -5,7 +5,7 @@
 
 mod seams;
 
-use crate::geometry::{Cell, Point};
+use crate::geometry::{Cell, LEAF_LEVEL, Point};
 use crate::hash::HashMap;
 use crate::kernel::{Border, HALO, Kernel, Pass, TILE_SIDE, Tile};
 use crate::leaf::{Leaf, set_bits};
@@ -96,6 +96,13 @@ impl Dense {
             max_tiles: (room / (BYTES_PER_TILE + BYTES_PER_STORED_TILE)).min(u32::MAX as usize / 2),
             cell_updates: 0,
         };
+        // Listing the leaves holds a whole row of them, which a small tree can make endless.
+        let max_leaves = dense.max_tiles as u64 * (LEAVES_ACROSS * LEAVES_ACROSS) as u64;
+        let is_wide =
+            1u64.checked_shl(tree.level - LEAF_LEVEL).is_none_or(|row| row > max_leaves / 16);
+        if is_wide && tree.occupied(store, LEAF_LEVEL) > max_leaves {
+            return Err(Full);
+        }
         for (corner, leaf) in tree.leaves(store, anchor) {
             let slot = dense.slot_at(tile_of(corner));
             dense.check_room()?;

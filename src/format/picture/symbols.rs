@@ -70,9 +70,12 @@ impl Symbols {
         };
         let has = |symbols| among(symbols).next().is_some();
 
-        // Where nothing else is drawn for a dead cell, a comma or a space is one.
+        // Where nothing else is drawn for a dead cell, a comma or a space is one, unless every row
+        // has as many commas, as a spreadsheet's do.
+        let mut commas = rows().map(|(_, row)| row.iter().filter(|&&byte| byte == b',').count());
+        let is_sheet = has(LIVE) && commas.next().is_some_and(|first| commas.all(|n| n == first));
         let separator = among(b";,\t ").find(|&separator| {
-            (has(b".-_01") || b";\t".contains(&separator))
+            (has(b".-_01") || b";\t".contains(&separator) || separator == b',' && is_sheet)
                 && (separator != b' ' || has(b".-_0"))
                 && rows().all(|(_, row)| fields(row, separator).all(|field| field.len() <= 1))
         });

@@ -82,7 +82,9 @@ impl Preamble {
             Error::invalid(format!("expected Pos=X,Y or Gen=N after #CXRLE, not {}", quoted(word)))
         };
         if let Some(position) = strip_prefix_ignoring_case(word, "pos=") {
-            let comma = position.iter().position(|&byte| byte == b',').ok_or_else(malformed)?;
+            let comma = position.iter().position(|&byte| byte == b',');
+            let comma =
+                comma.filter(|&at| at > 0 && at + 1 < position.len()).ok_or_else(malformed)?;
             self.position = Some(Point {
                 x: big_number(&position[..comma])?,
                 y: big_number(&position[comma + 1..])?,
@@ -118,6 +120,11 @@ pub(super) fn read(source: &mut Source, reader: &mut Reader, has_header: bool) -
     });
     reader.frame = stated.or_else(|| Rect::new(corner.x, corner.y, body.width, body.height));
     match preamble.header {
+        Some(Header { width: width @ 1.., height: height @ 1.. })
+            if body.is_closed && (body.width > width as u64 || body.height > height as u64) =>
+        {
+            reader.warn("the pattern is larger than its header says; stray text may have been read as cells");
+        }
         _ if body.is_closed => {}
         Some(Header { height, .. }) if body.height < height as u64 => {
             reader.warn(format!("the file looks cut short: it has no `!`, and {} of the {height} rows in its header", body.height));
