@@ -38,7 +38,7 @@ pub use count::parse_count;
 pub use engine::{Cancel, Control, Engine, Progress, Statistics};
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
-// Only for the `farlife` program; it may change in any release.
+// Public only because the `farlife` program is another crate.
 #[doc(hidden)]
 pub use format::Output;
 pub use geometry::Rect;

@@ -59,7 +59,6 @@ impl Soup {
                 "a soup of {width} by {height} cells would not fit in this machine's memory"
             )));
         }
-        let is_bounded = self.rule.to_string().contains(':');
         if self.rule.grid_area().is_some_and(|grid| {
             grid.width() < self.size.0.into() || grid.height() < self.size.1.into()
         }) {
@@ -68,6 +67,7 @@ impl Soup {
                 self.rule
             )));
         }
+        let is_bounded = self.rule.to_string().contains(':');
         let (left, top) = if is_bounded { (-(width / 2), -(height / 2)) } else { (0, 0) };
 
         // Users keep seeds in place of soups, so this must never change: one SplitMix64 word a

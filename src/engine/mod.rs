@@ -25,7 +25,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::kernel::Kernel;
 use crate::rule::Rule;
-use crate::store::{Kept, Store};
+use crate::store::Store;
 use crate::tree::{Merge, Root, Tree};
 use choice::Course;
 use hashlife::Hashlife;
@@ -148,7 +148,7 @@ impl Evolver {
         );
         if state.layers.len() > 1 && !self.store.is_indexed() && self.store.is_large() {
             // A stop came while the index was being made, and must not wait for it.
-            self.store.collect(Kept::Pinned, &[], &mut || false);
+            self.store.keep_only_pinned();
         }
         let flattened = self.flatten(state);
         if flattened.is_err() {

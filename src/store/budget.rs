@@ -1,7 +1,7 @@
 //! Sizes the tables to the memory limit.
 
 use super::table::Table;
-use super::{Full, Kept, MIN_CAPACITY, Node, Store};
+use super::{Full, MIN_CAPACITY, Node, Store};
 use crate::leaf::Leaf;
 
 /// The tables' share of the limit; the rest is for the memos of counting and bounding.
@@ -70,7 +70,7 @@ impl Store {
 
     /// Gives back all the memory that the pinned patterns do not need.
     pub fn shrink(&mut self) {
-        self.collect(Kept::Pinned, &[], &mut || false);
+        self.keep_only_pinned();
         let (lens, capacities) = (self.lens(), self.capacities());
         // On failure a table stays larger than it need be, which is only wasteful.
         let _ = self.resize(

@@ -104,7 +104,7 @@ impl Store {
         frontier: &[Id],
         stop: &mut dyn FnMut() -> bool,
     ) -> Option<Kept> {
-        let is_stuck = match self.choose(most, frontier, stop) {
+        let must_drop_results = match self.choose(most, frontier, stop) {
             // A caller who always stops this soon would otherwise never get room.
             None => mem::replace(&mut self.gave_up_marking, true),
             Some((kept, survivors, pinned)) => {
@@ -115,10 +115,15 @@ impl Store {
                 true
             }
         };
-        if is_stuck {
-            self.collect(Kept::Pinned, &[], &mut || false);
+        if must_drop_results {
+            self.keep_only_pinned();
         }
         None
+    }
+
+    /// Drops every result and all garbage. It cannot be stopped.
+    pub fn keep_only_pinned(&mut self) {
+        self.collect(Kept::Pinned, &[], &mut || false);
     }
 
     /// What to keep, and the pinned part of it if the sweep will be long enough to need stopping.
@@ -189,14 +194,13 @@ impl Store {
         stop: &mut dyn FnMut() -> bool,
     ) -> bool {
         survivors.0.iter_mut().for_each(Marks::rank_all);
-        let mut is_whole = true;
+        let mut after_stop: Option<&Survivors> = None;
         for (table, marks) in survivors.0.iter().enumerate() {
-            for (at, &word) in marks.words.iter().enumerate() {
-                let mut moving = word;
-                if let Some(pinned) = pinned {
-                    is_whole &= !(at % WORDS_BETWEEN_POLLS == 0 && is_whole && stop());
-                    moving = if is_whole { word } else { pinned.0[table].words[at] };
+            for at in 0..marks.words.len() {
+                if at % WORDS_BETWEEN_POLLS == 0 && after_stop.is_none() {
+                    after_stop = pinned.filter(|_| stop());
                 }
+                let moving = after_stop.unwrap_or(&survivors).0[table].words[at];
                 for from in set_bits(moving).map(|bit| at * 64 + bit as usize) {
                     let to = marks.rank(from) as usize;
                     if table == 0 {
@@ -211,7 +215,7 @@ impl Store {
         self.leaves.cut_to(survivors.0[1].count());
         self.roots.live().iter().for_each(|pin| pin.renumber(survivors.renumbered(pin.id())));
         self.collections += 1;
-        is_whole
+        after_stop.is_none()
     }
 }
 
@@ -237,7 +241,7 @@ mod tests {
                 .map(|kept| store.mark(kept, &[], &mut || false).unwrap());
             let mut asked = 0..;
             assert!(!store.sweep(recent, Some(&pinned), &mut || asked.next() == Some(polls)));
-            store.collect(Kept::Pinned, &[], &mut || false);
+            store.keep_only_pinned();
             assert_eq!(store.lens(), [pins.len() + 1; 2]);
             for (n, pin) in pins {
                 assert_eq!(add_square(&mut store, n), pin.id());

@@ -173,7 +173,7 @@ impl Store {
         if let Ok(done) = work(self) {
             return Ok(done);
         }
-        self.collect(Kept::Pinned, &[], &mut || false);
+        self.keep_only_pinned();
         work(self).map_err(|Full| self.exhausted())
     }
 

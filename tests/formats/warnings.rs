@@ -10,6 +10,7 @@ fn doubtful_files_are_read_with_one_warning() {
         ("x = 1, y = 2\no$o3", 2, "cut short"),
         ("x = 3, y = 1\n3o\nsorry", 8, "larger than its header"),
         ("x = 3, y = 1\n3o\nsorry!", 8, "larger than its header"),
+        ("x = 1, y = 1\n.A$2.A$3A!", 5, "larger than its header"),
         ("#R B36/S23\n[M2]\n*$", 1, "names the rule B36/S23"),
         ("bo$2bo$3o", 5, "cut short"),
         ("!Name: Glider\n", 0, "no rows"),

@@ -97,6 +97,7 @@ impl Dense {
             cell_updates: 0,
         };
         // Listing the leaves holds a whole row of them, which a small tree can make endless.
+        // Counting them is a pass over the tree, so it is skipped where any row would be small.
         let max_leaves = dense.max_tiles as u64 * (LEAVES_ACROSS * LEAVES_ACROSS) as u64;
         let is_wide =
             1u64.checked_shl(tree.level - LEAF_LEVEL).is_none_or(|row| row > max_leaves / 16);
