@@ -1,5 +1,6 @@
 //! The one error type.
 
+pub(crate) use crate::printable::printable;
 use std::{fmt, io, path::Path};
 
 /// The result of anything in this crate that can fail.
@@ -116,16 +117,11 @@ impl std::error::Error for Error {
 impl From<io::Error> for Error {
     fn from(source: io::Error) -> Self {
         let mut error = Self::new(ErrorKind::Io, source.to_string());
-        error.0.source = Some(source);
+        // The message has the cause's words, so a report of the whole chain must not find them
+        // again in the source. That is kept for its kind.
+        error.0.source = Some(io::Error::new(source.kind(), "I/O error"));
         error
     }
-}
-
-/// `text` as one line that cannot steer a terminal.
-pub(crate) fn printable(text: &str) -> String {
-    let steers =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|c| if steers(c) { ' ' } else { c }).collect()
 }
 
 /// The start of some input, quoted for a message.

@@ -27,6 +27,7 @@ mod geometry;
 mod hash;
 mod kernel;
 mod leaf;
+mod printable;
 mod render;
 mod rule;
 mod store;

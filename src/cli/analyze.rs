@@ -7,10 +7,16 @@ use super::input::label;
 use super::numbers::exact;
 use super::progress::ProgressLine;
 use super::report::Report;
+use super::stop::{self, Deadline};
 use clap::Args;
 use farlife::{Analysis, BigUint, ErrorKind, Tally, parse_count};
 use serde_json::{Value, json};
 use std::{path::Path, time::Duration};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+
+const WHOLE_PATTERN_NOTE: &str = "--period tests the whole pattern, and a gun never repeats as a \
+    whole, since its stream grows; leave out --period to find a gun's period";
 
 /// Say what patterns are: period, speed, lifespan, census
 #[derive(Args)]
@@ -26,9 +32,9 @@ pub struct Analyze {
     /// Only test this period; the status is 1 if the pattern does not repeat after it
     #[arg(long, value_name = "N", value_parser = parse_count)]
     period: Option<BigUint>,
-    /// The time for each pattern, after which it is undecided
-    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "60s")]
-    timeout: Duration,
+    /// The time for each pattern, after which it is undecided [default: 60s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    timeout: Option<Duration>,
     #[command(flatten)]
     crop: Crop,
     #[command(flatten)]
@@ -46,17 +52,30 @@ impl Analyze {
             threads: self.stepping.threads.count(),
             printing: self.printing,
         };
-        Batch { patterns: &self.inputs.list()?, whole, is_output_taken: false }
-            .run(|pattern, share| self.analyze(pattern, share))
+        // The default limit is on the analysis alone, so that results can wait in a pager.
+        Batch {
+            patterns: &self.inputs.list()?,
+            whole,
+            is_output_taken: false,
+            time_limit: self.timeout,
+        }
+        .run(|pattern, share| self.analyze(pattern, share))
     }
 
     fn analyze(&self, pattern: &Path, share: &Share) -> Outcome<Answer> {
         let line = ProgressLine::new(share.printing);
-        let mut universe = share.reading.open(pattern)?;
+        let deadline = Deadline::after(self.timeout.or(Some(DEFAULT_TIMEOUT)));
+        let mut universe = match share.reading.open(pattern, deadline) {
+            Err(stop) if stop.stopped_by().is_some() => {
+                return Ok(self.unread(pattern, stop, &line));
+            }
+            universe => universe?,
+        };
+        let _hold = stop::hold();
         self.crop.apply(&mut universe)?;
         universe.set_engine(self.stepping.engine);
         universe.set_threads(share.threads);
-        let mut control = line.control(None, line.time_left(Some(self.timeout)));
+        let mut control = line.control(None, deadline.time_left());
         let outcome = match &self.period {
             Some(period) => universe.test_period(period.clone(), &mut control),
             None => universe.analyze(&mut control).map(Some),
@@ -75,7 +94,10 @@ impl Analyze {
                         if analysis.is_some() { "it repeats" } else { "it does not repeat" },
                     );
                 }
-                analysis.iter().for_each(|analysis| describe(&mut report, analysis));
+                match &analysis {
+                    Some(analysis) => describe(&mut report, analysis),
+                    None => notes(&mut report, &[WHOLE_PATTERN_NOTE.into()]),
+                }
                 match analysis.map(|analysis| analysis.stopped_by) {
                     None => Some(Failure { status: Status::No, ..Failure::new("") }),
                     Some(Some(ErrorKind::Memory)) => Some(Failure {
@@ -92,10 +114,26 @@ impl Analyze {
             }
             Err(error) => return Err(Failure::from(error).about(&label(pattern))),
         };
-        report
-            .key("complete", shortfall.as_ref().is_none_or(|failure| failure.status == Status::No));
+        report.completion(shortfall.as_ref());
         report.time(line.elapsed());
+        stop::free(universe);
         Ok(Answer { report, shortfall: shortfall.map(|failure| failure.about(&label(pattern))) })
+    }
+
+    /// The answer for a pattern that `stop` came before the end of.
+    fn unread(&self, pattern: &Path, stop: Failure, line: &ProgressLine) -> Answer {
+        let mut report = Report::named(pattern);
+        if let Some(period) = &self.period {
+            report.number("claimed_period", period);
+        }
+        describe(&mut report, &Analysis::default());
+        notes(&mut report, &["the pattern was not read to its end".into()]);
+        report.key("stopped_by", stop.stopped_by());
+        // As after any analysis that runs out of time, `undecided` is a whole answer.
+        let shortfall = (stop.status != Status::Stopped || self.period.is_some()).then_some(stop);
+        report.completion(shortfall.as_ref());
+        report.time(line.elapsed());
+        Answer { report, shortfall }
     }
 }
 
@@ -126,9 +164,15 @@ fn describe(report: &mut Report, analysis: &Analysis) {
     if let Some(kind) = analysis.stopped_by {
         report.key("stopped_by", if kind == ErrorKind::Memory { "memory" } else { "time" });
     }
-    if !analysis.notes.is_empty() {
-        report.key("notes", &analysis.notes[..]);
-        analysis.notes.iter().for_each(|note| report.line("note", note));
+    notes(report, &analysis.notes);
+}
+
+fn notes(report: &mut Report, notes: &[String]) {
+    if !notes.is_empty() {
+        report.key("notes", notes);
+    }
+    for note in notes {
+        report.line("note", note);
     }
 }
 

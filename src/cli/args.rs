@@ -4,7 +4,7 @@ use super::failure::{Failure, Outcome};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use farlife::{BigInt, BigUint, Engine, Rect, Rule, Universe, parse_count};
-use std::{num::NonZero, time::Duration};
+use std::{num::NonZero, str::FromStr, time::Duration};
 
 /// Below this the program's own few megabytes would be most of the ceiling.
 const MIN_MEMORY: usize = 1 << 20;
@@ -14,13 +14,44 @@ const MIN_MEMORY: usize = 1 << 20;
 pub struct Reading {
     /// Replace the file's rule: B36/S23, HighLife, B3/S23:T50,30, …
     #[arg(long)]
-    pub rule: Option<Rule>,
+    pub rule: Option<RuleChoice>,
     /// Run on a torus as large as the picture or the RLE header
     #[arg(long)]
     pub wrap: bool,
     /// A ceiling such as 512M or 8G [default: half of what the machine allows]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub memory: Option<usize>,
+}
+
+/// A rule as it was typed.
+#[derive(Clone)]
+pub struct RuleChoice {
+    pub rule: Rule,
+    /// Whether it is a History or Super rule, of which only the two-state rule is kept.
+    has_marks: bool,
+}
+
+impl FromStr for RuleChoice {
+    type Err = farlife::Error;
+
+    fn from_str(text: &str) -> farlife::Result<Self> {
+        let notation = text.split(':').next().unwrap_or(text);
+        let notation = notation.split_whitespace().collect::<String>().to_ascii_lowercase();
+        let has_marks = notation.ends_with("history") || notation.ends_with("super");
+        Ok(Self { rule: text.parse()?, has_marks })
+    }
+}
+
+impl RuleChoice {
+    /// The warning that a file with this rule gets.
+    pub fn warning(&self) -> Option<String> {
+        self.has_marks.then(|| {
+            format!(
+                "the cells with odd states were read as live cells of {}; marks and trails were left out",
+                self.rule
+            )
+        })
+    }
 }
 
 /// How to step a pattern.

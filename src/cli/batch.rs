@@ -1,11 +1,13 @@
 //! Many patterns in one call: across the cores, under one memory ceiling, reported in order.
 
 use super::args::{Printing, Reading};
+use super::console;
 use super::failure::{Failure, Outcome, Status};
-use super::input::{PATTERN_HELP, is_standard_stream};
+use super::input::PATTERN_HELP;
+use super::paths::{is_standard_stream, is_stream};
 use super::progress::ProgressLine;
 use super::report::Report;
-use super::signals;
+use super::stop::{self, Deadline, signals};
 use clap::Args;
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader};
@@ -80,13 +82,18 @@ pub struct Batch<'a> {
     pub whole: Share,
     /// Whether a pattern is being written to standard output.
     pub is_output_taken: bool,
+    /// The `--timeout` of each pattern. Their sum is the limit of the whole command.
+    pub time_limit: Option<Duration>,
 }
 
 impl Batch<'_> {
     /// Prints every answer, and returns the worst status.
     pub fn run(&self, work: impl Fn(&Path, &Share) -> Outcome<Answer> + Sync) -> Outcome {
+        let count = u32::try_from(self.patterns.len()).unwrap_or(u32::MAX);
+        let deadline = Deadline::after(self.time_limit.map(|limit| limit.saturating_mul(count)));
         if let [pattern] = self.patterns {
-            return self.print(work(pattern, &self.whole), true);
+            stop::enforce(deadline);
+            return Ok(self.print(pattern, work(pattern, &self.whole), true).status);
         }
         let workers = self.whole.threads.min(self.patterns.len()).max(1);
         let memory = self.whole.reading.memory.unwrap_or_else(farlife::default_memory_limit);
@@ -112,61 +119,85 @@ impl Batch<'_> {
             }
             answer
         };
-        let (next, (sender, answers)) = (AtomicUsize::new(0), mpsc::channel());
+        let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let take_patterns = |sender: mpsc::Sender<_>| {
+            while signals::received().is_none() {
+                let at = next.fetch_add(1, Ordering::Relaxed);
+                let Some(pattern) = self.patterns.get(at) else { break };
+                if sender.send((at, answer(pattern))).is_err() {
+                    break;
+                }
+                // Not before the last, or one slow pattern could cost the others their turn.
+                if done.fetch_add(1, Ordering::Relaxed) + 1 == self.patterns.len() {
+                    stop::enforce(deadline);
+                }
+            }
+        };
+        let (sender, answers) = mpsc::channel();
         thread::scope(|scope| {
             for sender in vec![sender; workers] {
-                let (next, answer) = (&next, &answer);
-                scope.spawn(move || {
-                    while signals::received().is_none() {
-                        let at = next.fetch_add(1, Ordering::Relaxed);
-                        if self
-                            .patterns
-                            .get(at)
-                            .is_none_or(|pattern| sender.send((at, answer(pattern))).is_err())
-                        {
-                            break;
-                        }
-                    }
-                });
+                scope.spawn(|| take_patterns(sender));
             }
-            self.print_in_order(answers).inspect_err(|_| signals::cancel_on_signal().cancel())
+            let worst = self.print_in_order(answers);
+            // If the output has closed, the workers are still busy.
+            stop::CANCEL.cancel();
+            Ok(signals::received().map_or(worst, Status::Signal))
         })
     }
 
-    fn print_in_order(&self, answers: mpsc::Receiver<(usize, Outcome<Answer>)>) -> Outcome {
+    fn print_in_order(&self, answers: mpsc::Receiver<(usize, Outcome<Answer>)>) -> Status {
         let line = ProgressLine::new(self.whole.printing);
         let (mut early, mut printed, mut worst) = (BTreeMap::new(), 0, Status::Done);
         loop {
             match answers.recv_timeout(Duration::from_millis(100)) {
                 Ok((at, answer)) => drop(early.insert(at, answer)),
                 Err(mpsc::RecvTimeoutError::Timeout) => {}
-                Err(mpsc::RecvTimeoutError::Disconnected) => {
-                    return Ok(signals::received().unwrap_or(worst));
-                }
+                Err(mpsc::RecvTimeoutError::Disconnected) => return worst,
             }
             while let Some(answer) = early.remove(&printed) {
                 line.erase();
-                worst = worst.max(self.print(answer, printed == 0)?);
+                let Printed { status, is_output_open } =
+                    self.print(&self.patterns[printed], answer, printed == 0);
+                worst = worst.max(status);
+                if !is_output_open {
+                    return worst;
+                }
                 printed += 1;
             }
             line.show(|| format!("{} of {} patterns", printed + early.len(), self.patterns.len()));
         }
     }
 
-    fn print(&self, answer: Outcome<Answer>, is_first: bool) -> Outcome {
-        let Answer { report, shortfall } = match answer {
-            Ok(answer) => answer,
-            Err(failure) => return Ok(failure.announce()),
+    fn print(&self, pattern: &Path, answer: Outcome<Answer>, is_first: bool) -> Printed {
+        let (report, shortfall) = match answer {
+            Ok(Answer { report, shortfall }) => (Some(report), shortfall),
+            Err(failure) => (Report::of_stop(pattern, &failure), Some(failure)),
         };
-        if !is_first && !self.whole.printing.json {
-            super::console::say("")?;
-        }
-        report.print(self.whole.printing.json, self.is_output_taken)?;
-        Ok(shortfall.map_or(Status::Done, Failure::announce))
+        let as_json = self.whole.printing.json;
+        let printed = match report {
+            None => Ok(()),
+            Some(report) if self.is_output_taken => report.print(as_json, true),
+            Some(report) if is_first || as_json => console::say(&report.render(as_json)),
+            Some(report) => console::say(&format!("\n{}", report.render(as_json))),
+        };
+        let is_output_open = printed.is_ok();
+        let status = match (shortfall, printed) {
+            (None, Ok(())) => Status::Done,
+            (Some(failure), Ok(())) | (None, Err(failure)) => console::announce(failure),
+            // A closed pipe or terminal must not hide that a file was not saved.
+            (Some(failure), Err(unprinted)) if unprinted.status != Status::BadInput => {
+                console::announce(failure)
+            }
+            (Some(failure), Err(unprinted)) => {
+                console::announce(failure);
+                console::announce(unprinted)
+            }
+        };
+        Printed { status, is_output_open }
     }
 }
 
-/// Whether the pattern could not be read a second time.
-fn is_stream(pattern: &Path) -> bool {
-    is_standard_stream(pattern) || fs::metadata(pattern).is_ok_and(|file| !file.is_file())
+struct Printed {
+    status: Status,
+    is_output_open: bool,
 }

@@ -3,9 +3,11 @@
 //! The comment is `farlife checkpoint 1 from DIGEST@GENERATION at DIGEST@GENERATION`.
 
 use super::failure::{Failure, Outcome};
-use super::input::is_standard_stream;
+use super::input::load;
+use super::paths::{is_standard_error, is_standard_output, is_stream};
+use super::stop::Deadline;
 use farlife::{BigUint, Format, Loader, Output, Universe};
-use std::path::Path;
+use std::{fs::File, path::Path};
 
 const MARK: &str = "farlife checkpoint ";
 const VERSION: &str = "1";
@@ -34,16 +36,22 @@ pub fn take_mark(universe: &mut Universe) -> Option<String> {
 }
 
 impl<'a> Checkpoint<'a> {
-    /// Fails now if it could not be written later.
+    /// Fails now if it could not be written later, or if another run is using it.
     pub fn new(path: &'a Path) -> Outcome<Self> {
-        if is_standard_stream(path)
+        if is_stream(path)
             || Format::from_path(path).is_ok_and(|format| format != Format::Macrocell)
         {
             return Err(Failure::new(
                 "a checkpoint is a macrocell file; give it a name that ends in .mc or .mc.gz",
             ));
         }
-        Ok(Self { path, file: Output::new(path)? })
+        if is_standard_output(path) || is_standard_error(path) {
+            return Err(Failure::new(
+                "a checkpoint needs a file of its own, but messages go there too",
+            )
+            .about(&path.to_string_lossy()));
+        }
+        Ok(Self { path, file: Output::exclusive(path)? })
     }
 
     /// The saved state of a run from `origin`, or `fresh` itself if there is no file yet.
@@ -53,6 +61,7 @@ impl<'a> Checkpoint<'a> {
         origin: &Stamp,
         target: &BigUint,
         loader: &Loader,
+        deadline: Deadline,
     ) -> Outcome<Universe> {
         if !self.path.exists() {
             return Ok(fresh);
@@ -64,10 +73,14 @@ impl<'a> Checkpoint<'a> {
                 "{why}; it was left alone, so remove it or name another checkpoint"
             ))
         };
-        let mut saved = loader.load(self.path).map_err(|error| match Failure::from(error) {
-            failure if failure.lacks_memory => failure,
-            failure => refuse(format!("the checkpoint cannot be read: {}", failure.message)),
-        })?;
+        let saved = File::open(self.path)
+            .map_err(Failure::from)
+            .and_then(|file| load(loader, file, deadline));
+        let mut saved =
+            saved.map_err(|failure| match failure.about(&self.path.to_string_lossy()) {
+                failure if failure.lacks_memory || failure.stopped_by().is_some() => failure,
+                failure => refuse(format!("the checkpoint cannot be read: {}", failure.message)),
+            })?;
         let mark = take_mark(&mut saved).unwrap_or_default();
         let now = Stamp::of(&saved);
         let why = match mark.split(' ').collect::<Vec<_>>()[..] {

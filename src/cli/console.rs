@@ -1,20 +1,47 @@
 //! Standard output and standard error, without panics and without control codes from any file.
 
-use super::failure::{Failure, Outcome};
+use super::failure::{Failure, Outcome, Status};
+use crate::printable::printable;
 use std::io::{self, IsTerminal, Write};
 
 /// Erases the progress line.
 pub const ERASE_LINE: &str = "\r\x1b[K";
 
-/// Prints a result, and a line end.
+/// Prints a result, and a line end. A closed pipe is a quiet failure, which ends the work.
 pub fn say(text: &str) -> Outcome<()> {
     writeln!(io::stdout().lock(), "{text}")
-        .map_err(|error| Failure::from(error).about("standard output"))
+        .map_err(|error| Failure::from(error).about("standard output").or_signal())
+}
+
+/// As [`say`], where the work or its status must outlive a closed pipe.
+pub fn say_if_open(text: &str) -> Outcome<()> {
+    match say(text) {
+        Err(failure) if failure.is_closed_pipe() => Ok(()),
+        outcome => outcome,
+    }
 }
 
 /// Prints to standard error, where a failure has nowhere to be reported.
 pub fn aside(text: &str) {
+    // A full pipe or a paused terminal must not keep a stopped run from saving its checkpoint.
+    #[cfg(unix)]
+    {
+        use super::stop::{stream, watchdog};
+
+        let deadline = watchdog::command_deadline().with_overtime();
+        if !stream::wait_until_ready(io::stderr(), rustix::event::PollFlags::OUT, deadline) {
+            return;
+        }
+    }
     let _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// Prints the message of a failure, and gives its status.
+pub fn announce(failure: Failure) -> Status {
+    if !failure.message.is_empty() {
+        note(if failure.status > Status::BadInput { "stopped" } else { "error" }, &failure.message);
+    }
+    failure.status
 }
 
 pub fn is_interactive() -> bool {
@@ -23,7 +50,7 @@ pub fn is_interactive() -> bool {
 
 /// Prints an error, a warning or a note.
 pub fn note(label: &str, message: &str) {
-    let message = harmless(message);
+    let message = printable(message);
     if !is_interactive() {
         aside(&format!("{label}: {message}\n"));
     } else if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
@@ -36,10 +63,6 @@ pub fn note(label: &str, message: &str) {
 
 pub fn warn(name: &str, warnings: &[String]) {
     warnings.iter().for_each(|warning| note("warning", &format!("{name}: {warning}")));
-}
-
-pub fn harmless(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
 }
 
 /// Rows with their columns aligned; those in `right` are aligned to the right.
@@ -55,7 +78,7 @@ pub fn table(rows: &[Vec<String>], right: &[usize]) -> String {
                 _ if column + 1 == row.len() => cell.clone(),
                 _ => format!("{cell:width$}"),
             });
-        harmless(cells.collect::<Vec<_>>().join("  ").trim_end())
+        printable(cells.collect::<Vec<_>>().join("  ").trim_end())
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }

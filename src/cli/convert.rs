@@ -5,6 +5,7 @@ use super::failure::{Outcome, Status};
 use super::input::PATTERN_HELP;
 use super::report::Report;
 use super::saving::{Destination, FormatChoice};
+use super::stop::Deadline;
 use clap::Args;
 use std::path::PathBuf;
 
@@ -34,9 +35,9 @@ pub struct Convert {
 impl Convert {
     pub fn execute(self) -> Outcome {
         let destination = Destination::new(&self.output, self.format)?;
-        let mut universe = self.reading.open(&self.pattern)?;
+        let mut universe = self.reading.open(&self.pattern, Deadline::NEVER)?;
         self.crop.apply(&mut universe)?;
-        destination.save(&universe)?;
+        destination.save_unless_stopped(&universe)?;
         self.printing.show_statistics(&universe);
         if self.printing.json {
             let mut report = Report::about(&self.pattern, &universe);

@@ -3,9 +3,11 @@
 use super::args::{Crop, Printing, Reading};
 use super::console;
 use super::failure::{Failure, Outcome, Status};
-use super::input::{PATTERN_HELP, is_standard_stream};
+use super::input::PATTERN_HELP;
 use super::numbers::exact;
+use super::paths::is_standard_stream;
 use super::report::Report;
+use super::stop::Deadline;
 use clap::{Args, ValueEnum};
 use farlife::{BigInt, Symmetry};
 use serde_json::json;
@@ -65,7 +67,7 @@ impl Diff {
         let memory = self.reading.memory.unwrap_or_else(farlife::default_memory_limit);
         let reading = Reading { memory: Some(memory / 4), ..self.reading.clone() };
         let open = |path| {
-            reading.open(path).map_err(|mut failure| {
+            reading.open(path, Deadline::NEVER).map_err(|mut failure| {
                 let share = " (each of the two patterns gets a quarter of it)";
                 failure.message.extend(failure.lacks_memory.then_some(share));
                 failure

@@ -1,26 +1,29 @@
 //! Exit statuses, and errors as the user sees them.
 
-use super::{console, signals};
+use super::stop::{Cause, signals};
 use farlife::{Error, ErrorKind};
 use std::{error::Error as _, io, process::ExitCode};
 
 /// From the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
-    Done = 0,
-    No = 1,
-    BadInput = 2,
-    Stopped = 3,
-    Interrupted = 130,
-    Terminated = 143,
+    Done,
+    No,
+    BadInput,
+    Stopped,
+    Signal(u8),
 }
 
 impl Status {
+    pub const INTERRUPTED: Self = Self::Signal(signals::INTERRUPT);
+
     /// The status of a run that `error` ended early but validly, if it is such an error.
     pub fn of_stop(error: &Error) -> Option<Self> {
         match error.kind() {
             ErrorKind::TimedOut | ErrorKind::Memory => Some(Self::Stopped),
-            ErrorKind::Cancelled => Some(signals::received().unwrap_or(Self::Interrupted)),
+            ErrorKind::Cancelled => {
+                Some(signals::received().map_or(Self::INTERRUPTED, Self::Signal))
+            }
             _ => None,
         }
     }
@@ -28,7 +31,13 @@ impl Status {
 
 impl From<Status> for ExitCode {
     fn from(status: Status) -> Self {
-        (status as u8).into()
+        Self::from(match status {
+            Status::Done => 0,
+            Status::No => 1,
+            Status::BadInput => 2,
+            Status::Stopped => Cause::Time.exit_code(),
+            Status::Signal(signal) => Cause::Signal(signal).exit_code(),
+        })
     }
 }
 
@@ -60,14 +69,34 @@ impl Failure {
         self
     }
 
-    pub fn announce(self) -> Status {
-        if !self.message.is_empty() {
-            console::note(
-                if self.status > Status::BadInput { "stopped" } else { "error" },
-                &self.message,
-            );
+    pub fn is_closed_pipe(&self) -> bool {
+        self.status == Status::Done
+    }
+
+    /// The value of the JSON key `stopped_by`, if this is a stop.
+    pub fn stopped_by(&self) -> Option<&'static str> {
+        match self.status {
+            Status::Signal(_) => Some("signal"),
+            Status::Stopped if self.lacks_memory => Some("memory"),
+            Status::Stopped => Some("time"),
+            _ => None,
         }
-        self.status
+    }
+
+    /// The signal instead, if one has come: it explains why a terminal or a pipe has failed.
+    pub fn or_signal(self) -> Self {
+        signals::received().map_or(self, |signal| Cause::Signal(signal).into())
+    }
+}
+
+impl From<Cause> for Failure {
+    fn from(cause: Cause) -> Self {
+        match cause {
+            Cause::Signal(signal) => {
+                Self { status: Status::Signal(signal), ..Self::new("interrupted") }
+            }
+            Cause::Time => Self { status: Status::Stopped, ..Self::new("the time limit ended") },
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use super::args::{Crop, Printing, Reading, Threads};
 use super::batch::{Answer, Batch, Inputs, Share};
 use super::failure::Outcome;
 use super::report::Report;
+use super::stop::Deadline;
 use clap::Args;
 use std::{path::Path, time::Instant};
 
@@ -36,13 +37,13 @@ impl Info {
             threads: self.threads.count(),
             printing: self.printing,
         };
-        Batch { patterns: &self.inputs.list()?, whole, is_output_taken: false }
+        Batch { patterns: &self.inputs.list()?, whole, is_output_taken: false, time_limit: None }
             .run(|pattern, share| self.describe(pattern, share))
     }
 
     fn describe(&self, pattern: &Path, share: &Share) -> Outcome<Answer> {
         let started = Instant::now();
-        let mut universe = share.reading.open(pattern)?;
+        let mut universe = share.reading.open(pattern, Deadline::NEVER)?;
         self.crop.apply(&mut universe)?;
         share.printing.show_statistics(&universe);
         let mut report = Report::about(pattern, &universe);

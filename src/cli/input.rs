@@ -1,18 +1,16 @@
 //! From a `PATTERN` argument to a universe.
 
-use super::args::Reading;
+use super::args::{Reading, RuleChoice};
 use super::console;
 use super::failure::{Failure, Outcome};
+use super::paths::is_standard_stream;
+use super::stop::{Deadline, Stoppable, stream};
 use farlife::{Loader, Universe, builtin_patterns};
 use std::fs::File;
-use std::io::{self, ErrorKind::NotFound};
+use std::io::ErrorKind::NotFound;
 use std::path::Path;
 
 pub const PATTERN_HELP: &str = "A file, - for standard input, a built-in name, or an apgcode";
-
-pub fn is_standard_stream(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
 
 /// The name of a pattern in messages.
 pub fn label(pattern: &Path) -> String {
@@ -23,12 +21,23 @@ pub fn label(pattern: &Path) -> String {
     }
 }
 
+/// Reads a pattern from `file`, until a signal or `deadline`.
+pub fn load(loader: &Loader, file: File, deadline: Deadline) -> Outcome<Universe> {
+    let mut input = Stoppable::new(file, deadline);
+    let universe = loader.read(&mut input);
+    input.finish()?;
+    Ok(universe?)
+}
+
 impl Reading {
-    /// Reads a pattern and prints its warnings.
-    pub fn open(&self, pattern: &Path) -> Outcome<Universe> {
+    /// Reads a pattern, until a signal or `deadline`, and prints its warnings.
+    pub fn open(&self, pattern: &Path, deadline: Deadline) -> Outcome<Universe> {
+        let name = label(pattern);
         let universe =
-            self.open_quietly(pattern).map_err(|failure| failure.about(&label(pattern)))?;
-        console::warn(&label(pattern), universe.warnings());
+            self.open_quietly(pattern, deadline).map_err(|failure| failure.about(&name))?;
+        console::warn(&name, universe.warnings());
+        let of_rule = self.rule.as_ref().and_then(RuleChoice::warning);
+        console::warn(&name, of_rule.filter(|text| !universe.warnings().contains(text)).as_slice());
         Ok(universe)
     }
 
@@ -37,11 +46,13 @@ impl Reading {
         self.memory.map_or_else(Loader::new, |bytes| Loader::new().memory_limit(bytes))
     }
 
-    fn open_quietly(&self, pattern: &Path) -> Outcome<Universe> {
-        let loader =
-            self.rule.iter().cloned().fold(self.plain_loader().wrap(self.wrap), Loader::rule);
+    fn open_quietly(&self, pattern: &Path, deadline: Deadline) -> Outcome<Universe> {
+        let mut loader = self.plain_loader().wrap(self.wrap);
+        if let Some(choice) = &self.rule {
+            loader = loader.rule(choice.rule.clone());
+        }
         if is_standard_stream(pattern) {
-            return Ok(loader.read(io::stdin().lock())?);
+            return load(&loader, stream::standard_input()?, deadline);
         }
         let name = pattern.to_string_lossy();
         let builtin = builtin_patterns()
@@ -55,11 +66,11 @@ impl Reading {
             .filter(|_| !pattern.exists() || pattern.is_dir());
         match stand_in {
             Some(text) => Ok(loader.read(text.as_bytes())?),
-            None => match File::open(pattern) {
+            None => match stream::open(pattern) {
                 Err(error) if error.kind() == NotFound => Err(Failure::new(
                     "no such file or built-in pattern; `farlife patterns` lists those",
                 )),
-                file => Ok(loader.read(file?)?),
+                file => load(&loader, file?, deadline),
             },
         }
     }

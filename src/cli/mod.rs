@@ -13,6 +13,7 @@ mod failure;
 mod info;
 mod input;
 mod numbers;
+mod paths;
 mod patterns;
 mod play;
 mod progress;
@@ -21,10 +22,13 @@ mod report;
 mod run;
 mod saving;
 mod series;
-mod signals;
+mod sink;
 mod soup;
+mod stop;
 
+use crate::printable::{is_printable, printable};
 use clap::{Parser, Subcommand};
+use failure::Status;
 use std::process::ExitCode;
 
 /// Conway's Game of Life: jump any pattern any number of generations, exactly.
@@ -43,7 +47,7 @@ Examples:
   farlife bench gosper-gun -g 1e6                 every engine beside naive stepping
   farlife soup 256x256 --seed 7 | farlife analyze -
 
-Exit status: 0 done, 1 the answer is no, 2 bad input, 3 out of time or memory, 130 or 143 interrupted."
+Exit status: 0 done, 1 the answer is no, 2 bad input, 3 out of time or memory, 128 + N signal N."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -67,7 +71,15 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        Err(error) => return refuse(&error).into(),
+    };
+    stop::watchdog::start(|cause| {
+        play::restore_terminal();
+        console::announce(cause.into());
+    });
+    let outcome = match command {
         Command::Run(command) => command.execute(),
         Command::Info(command) => command.execute(),
         Command::Convert(command) => command.execute(),
@@ -81,5 +93,22 @@ pub fn main() -> ExitCode {
         Command::Patterns(command) => command.execute(),
         Command::Completions(command) => command.execute(),
     };
-    outcome.unwrap_or_else(failure::Failure::announce).into()
+    match (outcome.unwrap_or_else(console::announce), stop::signals::received()) {
+        // A script must learn of a signal even if the work was done, but of a failed save first.
+        (status, Some(signal)) if status != Status::BadInput => Status::Signal(signal),
+        (status, _) => status,
+    }
+    .into()
+}
+
+/// Prints help or a mistake in the arguments. Clap would repeat an argument just as it came.
+fn refuse(error: &clap::Error) -> Status {
+    let is_plain = |word: std::ffi::OsString| word.to_string_lossy().chars().all(is_printable);
+    if !error.use_stderr() || std::env::args_os().all(is_plain) {
+        error.exit();
+    }
+    for line in error.to_string().lines() {
+        console::aside(&(printable(line) + "\n"));
+    }
+    Status::BadInput
 }

@@ -2,7 +2,7 @@
 
 use super::args::Printing;
 use super::console::{self, ERASE_LINE};
-use super::{numbers, signals};
+use super::{numbers, stop};
 use farlife::{BigUint, Control, Progress};
 use std::cell::Cell;
 use std::time::{Duration, Instant};
@@ -26,19 +26,13 @@ impl ProgressLine {
         }
     }
 
-    /// The time left of `limit`, which runs from when this line was made.
-    pub fn time_left(&self, limit: Option<Duration>) -> Duration {
-        limit.map_or(Duration::MAX, |limit| limit.saturating_sub(self.started.elapsed()))
-    }
-
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }
 
     /// A control that shows its progress here, and stops on a signal or after `time_limit`.
     pub fn control<'a>(&'a self, target: Option<&'a BigUint>, time_limit: Duration) -> Control<'a> {
-        let control =
-            Control::new().cancelled_by(signals::cancel_on_signal()).time_limit(time_limit);
+        let control = Control::new().cancelled_by(&stop::CANCEL).time_limit(time_limit);
         control.on_progress(move |progress| self.show(|| describe(progress, target)))
     }
 

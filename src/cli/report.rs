@@ -2,8 +2,9 @@
 
 use super::args::Printing;
 use super::console;
-use super::failure::Outcome;
+use super::failure::{Failure, Outcome};
 use super::numbers::{self, exact};
+use crate::printable::is_printable;
 use farlife::{Rect, Universe};
 use serde_json::{Map, Value, json};
 use std::fmt::Display;
@@ -30,11 +31,39 @@ pub fn box_json(bounds: Option<&Rect>) -> Value {
     })
 }
 
+/// One line of JSON, in which whatever could steer a terminal is an escape.
+fn json_line(value: &Value) -> String {
+    let mut line = String::new();
+    for character in value.to_string().chars() {
+        if is_printable(character) {
+            line.push(character);
+        } else {
+            line += &format!("\\u{:04x}", u32::from(character));
+        }
+    }
+    line
+}
+
 impl Report {
-    /// A report that starts with the pattern's name and rule.
-    pub fn about(pattern: &Path, universe: &Universe) -> Self {
+    /// The report for a pattern of which only the name is known.
+    pub fn named(pattern: &Path) -> Self {
         let mut report = Self::default();
         report.text("pattern", pattern.to_string_lossy());
+        report
+    }
+
+    /// The report of a stop that left no state to show, if `failure` is a stop.
+    pub fn of_stop(pattern: &Path, failure: &Failure) -> Option<Self> {
+        failure.stopped_by()?;
+        let mut report = Self::named(pattern);
+        report.completion(Some(failure));
+        report.line("complete", "no");
+        Some(report)
+    }
+
+    /// A report that starts with the pattern's name and rule.
+    pub fn about(pattern: &Path, universe: &Universe) -> Self {
+        let mut report = Self::named(pattern);
         report.text("rule", universe.rule());
         report
     }
@@ -57,6 +86,15 @@ impl Report {
     pub fn number(&mut self, key: &str, number: impl Display) {
         self.key(key, number.to_string());
         self.line(key, exact(number));
+    }
+
+    /// The keys `complete` and, if `shortfall` is a stop, `stopped_by`.
+    pub fn completion(&mut self, shortfall: Option<&Failure>) {
+        let stopped_by = shortfall.and_then(Failure::stopped_by);
+        self.key("complete", stopped_by.is_none());
+        if let Some(cause) = stopped_by {
+            self.key("stopped_by", cause);
+        }
     }
 
     pub fn time(&mut self, time: Duration) {
@@ -86,7 +124,7 @@ impl Report {
 
     pub fn render(self, as_json: bool) -> String {
         if as_json {
-            Value::Object(self.json).to_string()
+            json_line(&Value::Object(self.json))
         } else {
             console::table(&self.lines, &[])
         }
@@ -95,7 +133,7 @@ impl Report {
     /// Prints to standard output, or to standard error if a pattern has gone there.
     pub fn print(self, as_json: bool, is_output_taken: bool) -> Outcome<()> {
         if !is_output_taken {
-            return console::say(&self.render(as_json));
+            return console::say_if_open(&self.render(as_json));
         }
         console::aside(&(self.render(as_json) + "\n"));
         Ok(())
@@ -103,6 +141,17 @@ impl Report {
 }
 
 impl Printing {
+    /// Under `--json`, prints the [report of a stop](Report::of_stop). Gives `failure` back.
+    pub fn show_stop(self, pattern: &Path, failure: Failure, is_output_taken: bool) -> Failure {
+        if self.json
+            && let Some(report) = Report::of_stop(pattern, &failure)
+        {
+            // The stop matters more than a failure to print it.
+            let _ = report.print(true, is_output_taken);
+        }
+        failure
+    }
+
     pub fn show_statistics(self, universe: &Universe) {
         if !self.verbose {
             return;

@@ -8,6 +8,7 @@ use super::input::label;
 use super::progress::ProgressLine;
 use super::report::Report;
 use super::saving::{Destination, Saving, rescue};
+use super::stop::{self, Deadline};
 use super::{console, numbers};
 use clap::Args;
 use farlife::{BigUint, ErrorKind, Universe};
@@ -79,9 +80,11 @@ impl Run {
             printing: self.printing,
         };
         let is_output_taken = destination.as_ref().is_some_and(Destination::is_standard_output);
-        Batch { patterns: &patterns, whole, is_output_taken }.run(|pattern, share| {
-            self.run_one(pattern, share, destination.as_ref(), checkpoint.as_ref())
-        })
+        Batch { patterns: &patterns, whole, is_output_taken, time_limit: self.timeout }.run(
+            |pattern, share| {
+                self.run_one(pattern, share, destination.as_ref(), checkpoint.as_ref())
+            },
+        )
     }
 
     fn run_one(
@@ -92,13 +95,19 @@ impl Run {
         checkpoint: Option<&Checkpoint>,
     ) -> Outcome<Answer> {
         let (line, name) = (ProgressLine::new(share.printing), label(pattern));
-        let mut universe = share.reading.open(pattern)?;
+        let deadline = Deadline::after(self.timeout);
+        let mut universe = share.reading.open(pattern, deadline)?;
         let target = self.distance.target(&universe).map_err(|failure| failure.about(&name))?;
         take_mark(&mut universe);
         let checkpoint = checkpoint.map(|checkpoint| (checkpoint, Stamp::of(&universe)));
         if let Some((checkpoint, origin)) = &checkpoint {
-            universe =
-                checkpoint.resume(universe, origin, &target, &share.reading.plain_loader())?;
+            universe = checkpoint.resume(
+                universe,
+                origin,
+                &target,
+                &share.reading.plain_loader(),
+                deadline,
+            )?;
         }
         universe.set_engine(self.stepping.engine);
         universe.set_threads(share.threads);
@@ -108,44 +117,53 @@ impl Run {
                 .as_ref()
                 .map_or(Ok(()), |(checkpoint, origin)| checkpoint.save(universe, origin))
         };
-        let keep = |failure: Failure, universe: &Universe| {
-            if line.elapsed() >= WORTH_RESCUING { rescue(failure, universe) } else { failure }
-        };
+        let hold = stop::hold();
         let start = universe.generation().clone();
         let stop = self
-            .advance(&mut universe, &target, &line, &save_checkpoint)
+            .advance(&mut universe, &target, &line, deadline, &save_checkpoint)
             .err()
             .map(|error| Failure::stop(error).about(&name));
         line.erase();
-        if stop.as_ref().is_none_or(|stop| stop.status != Status::BadInput)
-            || *universe.generation() > start
-        {
-            match save_checkpoint(&mut universe) {
-                Err(failure) if stop.is_some() => return Err(keep(failure, &universe)),
-                Err(failure) => drop(failure.announce()),
-                Ok(()) => {}
+        let is_refused = stop.as_ref().is_some_and(|stop| stop.stopped_by().is_none());
+        let has_state = !is_refused || *universe.generation() > start;
+        let mut is_checkpoint_lost = false;
+        if has_state && let Err(failure) = save_checkpoint(&mut universe) {
+            let failure = rescue(failure, &universe);
+            if stop.is_some() {
+                return Err(failure);
             }
+            // The run is finished, so `-o` and the report are still worth having.
+            console::announce(failure);
+            is_checkpoint_lost = true;
         }
-        let shortfall = match stop {
-            Some(failure) if failure.status == Status::BadInput => return Err(failure),
+        let stop = match stop {
+            Some(failure) if is_refused => return Err(failure),
             stop => stop,
         };
         share.printing.show_statistics(&universe);
         self.crop.apply(&mut universe)?;
-        if let Some(destination) = destination.filter(|_| shortfall.is_none()) {
-            destination.save(&universe).map_err(|failure| keep(failure, &universe))?;
-        }
         let mut report = Report::about(pattern, &universe);
         report.state(&universe);
-        report.key("complete", shortfall.is_none());
-        if shortfall.is_some() {
+        report.completion(stop.as_ref());
+        if stop.is_some() {
             report.line(
                 "complete",
                 format!("no: the goal was generation {}", numbers::exact(&target)),
             );
         }
+        drop(hold);
+
+        if let Some(destination) = destination.filter(|_| stop.is_none()) {
+            match destination.save(&universe) {
+                Ok(()) => {}
+                Err(failure) if is_checkpoint_lost => drop(console::announce(failure)),
+                Err(failure) if line.elapsed() < WORTH_RESCUING => return Err(failure),
+                Err(failure) => return Err(rescue(failure, &universe)),
+            }
+        }
         report.time(line.elapsed());
-        Ok(Answer { report, shortfall })
+        stop::free(universe);
+        Ok(Answer { report, shortfall: stop.or(is_checkpoint_lost.then(|| Failure::new(""))) })
     }
 
     /// Runs to `target`, pausing for each checkpoint that falls due.
@@ -154,6 +172,7 @@ impl Run {
         universe: &mut Universe,
         target: &BigUint,
         line: &ProgressLine,
+        deadline: Deadline,
         save: &impl Fn(&mut Universe) -> Outcome<()>,
     ) -> farlife::Result<()> {
         let mut gap = if self.checkpoint.is_some() {
@@ -162,7 +181,7 @@ impl Run {
             Duration::MAX
         };
         while universe.generation() < target {
-            let (left, before) = (line.time_left(self.timeout), universe.generation().clone());
+            let (left, before) = (deadline.time_left(), universe.generation().clone());
             match universe
                 .advance_with(target - &before, &mut line.control(Some(target), left.min(gap)))
             {

@@ -2,10 +2,11 @@
 
 use super::console;
 use super::failure::{Failure, Outcome};
-use super::input::is_standard_stream;
+use super::paths::is_standard_output;
+use super::sink::Sink;
+use super::stop::{self, Deadline};
 use clap::Args;
-use farlife::{Format, Output, Universe};
-use std::io;
+use farlife::{Format, Universe};
 use std::path::{Path, PathBuf};
 
 #[derive(Args, Clone, Default)]
@@ -37,50 +38,43 @@ impl Saving {
 }
 
 pub struct Destination {
-    name: String,
-    /// `None` is standard output.
-    file: Option<Output>,
+    sink: Sink,
     format: Format,
 }
 
 impl Destination {
     pub fn new(path: &Path, FormatChoice { format }: FormatChoice) -> Outcome<Self> {
-        if is_standard_stream(path) {
-            return Ok(Self {
-                name: "standard output".into(),
-                file: None,
-                format: format.unwrap_or(Format::Rle),
-            });
-        }
-        let by_name = || {
-            Format::from_path(path)
-                .map_err(|error| Failure::new(format!("{error}, or give --format")))
+        let format = match format.map_or_else(|| Format::from_path(path), Ok) {
+            Ok(format) => format,
+            Err(_) if is_standard_output(path) => Format::Rle,
+            Err(error) => return Err(Failure::new(format!("{error}, or give --format"))),
         };
-        Ok(Self {
-            format: format.map_or_else(by_name, Ok)?,
-            file: Some(Output::new(path)?),
-            name: path.to_string_lossy().into(),
-        })
+        Ok(Self { sink: Sink::new(path)?, format })
     }
 
     pub fn is_standard_output(&self) -> bool {
-        self.file.is_none()
+        self.sink.is_standard_output()
     }
 
+    /// Saves the result of a run. A file is finished even after a signal.
     pub fn save(&self, universe: &Universe) -> Outcome<()> {
-        let warnings = match &self.file {
-            Some(file) => file.replace(|out| universe.write(out, self.format))?,
-            None => universe
-                .write(io::stdout().lock(), self.format)
-                .map_err(|error| Failure::from(error).about(&self.name))?,
-        };
-        console::warn(&self.name, &warnings);
+        let warnings = self.sink.fill(|out| Ok(universe.write(out, self.format)?))?;
+        console::warn(&self.sink.name(), &warnings);
+        Ok(())
+    }
+
+    /// Saves what is easily made again, so that a signal may abandon it.
+    pub fn save_unless_stopped(&self, universe: &Universe) -> Outcome<()> {
+        let warnings =
+            self.sink.fill_until(Deadline::NEVER, |out| Ok(universe.write(out, self.format)?))?;
+        console::warn(&self.sink.name(), &warnings);
         Ok(())
     }
 }
 
 /// Adds to `failure` where a result that could not be saved as asked has been put instead.
 pub fn rescue(mut failure: Failure, universe: &Universe) -> Failure {
+    let _hold = stop::hold();
     let save = || {
         let moment = std::time::UNIX_EPOCH.elapsed().ok()?.as_secs();
         let path =
@@ -88,7 +82,7 @@ pub fn rescue(mut failure: Failure, universe: &Universe) -> Failure {
         std::fs::File::create_new(&path).ok()?;
         universe.save(&path).inspect_err(|_| drop(std::fs::remove_file(&path))).ok().map(|_| path)
     };
-    if !failure.message.is_empty()
+    if !failure.is_closed_pipe()
         && let Some(path) = save()
     {
         failure.message += &format!(

@@ -1,11 +1,12 @@
 //! `farlife soup`
 
-use super::args::{Crop, Printing, parse_dimensions};
+use super::args::{Crop, Printing, RuleChoice, parse_dimensions};
+use super::console;
 use super::failure::{Failure, Outcome, Status};
 use super::report::Report;
 use super::saving::{Destination, Saving};
 use clap::Args;
-use farlife::{Rule, Universe};
+use farlife::Universe;
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use std::path::Path;
@@ -29,7 +30,7 @@ pub struct Soup {
     density: f64,
     /// The rule to save with it; on a bounded grid the soup is centred
     #[arg(long, default_value = "B3/S23")]
-    rule: Rule,
+    rule: RuleChoice,
     #[command(flatten)]
     saving: Saving,
     #[command(flatten)]
@@ -51,6 +52,8 @@ impl Soup {
             self.saving.output.as_deref().unwrap_or(Path::new("-")),
             self.saving.format,
         )?;
+        console::warn("soup", self.rule.warning().as_slice());
+        let rule = self.rule.rule;
         let (width, height) = (i64::from(self.size.0), i64::from(self.size.1));
         // Building takes up to a byte a cell.
         if u64::from(self.size.0) * u64::from(self.size.1) > farlife::default_memory_limit() as u64
@@ -59,15 +62,14 @@ impl Soup {
                 "a soup of {width} by {height} cells would not fit in this machine's memory"
             )));
         }
-        if self.rule.grid_area().is_some_and(|grid| {
+        if rule.grid_area().is_some_and(|grid| {
             grid.width() < self.size.0.into() || grid.height() < self.size.1.into()
         }) {
             return Err(Failure::new(format!(
-                "a soup of {width} by {height} cells is larger than the grid of {}",
-                self.rule
+                "a soup of {width} by {height} cells is larger than the grid of {rule}"
             )));
         }
-        let is_bounded = self.rule.to_string().contains(':');
+        let is_bounded = rule.to_string().contains(':');
         let (left, top) = if is_bounded { (-(width / 2), -(height / 2)) } else { (0, 0) };
 
         // Users keep seeds in place of soups, so this must never change: one SplitMix64 word a
@@ -76,7 +78,7 @@ impl Soup {
         let threshold = (self.density * 2f64.powi(64)) as u128;
         let cells = (top..top + height).flat_map(|y| (left..left + width).map(move |x| (x, y)));
         let mut universe = Universe::from_cells(
-            self.rule,
+            rule,
             cells.filter(|_| u128::from(random.next_u64()) < threshold),
         )?;
         universe.set_comments(vec![format!(
@@ -84,7 +86,7 @@ impl Soup {
             self.seed, self.density
         )]);
         self.crop.apply(&mut universe)?;
-        destination.save(&universe)?;
+        destination.save_unless_stopped(&universe)?;
         if self.printing.json {
             let mut report = Report::about(Path::new("soup"), &universe);
             report.key("seed", self.seed.to_string());

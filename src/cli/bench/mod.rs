@@ -4,15 +4,19 @@ mod table;
 
 use super::args::{Distance, Printing, Reading, Threads, engine_parser, parse_duration};
 use super::failure::{Failure, Outcome, Status};
-use super::input::PATTERN_HELP;
+use super::input::{PATTERN_HELP, load};
+use super::paths::is_stream;
 use super::progress::ProgressLine;
 use super::report::Report;
+use super::stop::Deadline;
 use clap::Args;
 use farlife::{BigUint, Engine, ErrorKind, Format, Universe};
 use std::fs::{self, File};
 use std::io::Seek;
 use std::path::PathBuf;
 use std::time::Duration;
+
+const DEFAULT_BUDGET: Duration = Duration::from_secs(5);
 
 /// Time the engines side by side, and check that they agree cell for cell
 #[derive(Args)]
@@ -28,9 +32,9 @@ pub struct Bench {
     /// The engines to run [default: all that take the rule]
     #[arg(long = "engine", value_name = "ENGINE", value_delimiter = ',', value_parser = engine_parser())]
     engines: Vec<Engine>,
-    /// Each engine's time budget
-    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "5s")]
-    timeout: Duration,
+    /// Each engine's time budget [default: 5s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    timeout: Option<Duration>,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -66,7 +70,13 @@ struct Trial {
 
 impl Bench {
     pub fn execute(self) -> Outcome {
-        let universe = self.reading.open(&self.pattern)?;
+        self.compare().map_err(|failure| self.printing.show_stop(&self.pattern, failure, false))
+    }
+
+    fn compare(&self) -> Outcome {
+        // A budget is for stepping, and may be less than a large file takes to read. A pipe may never end.
+        let deadline = Deadline::after(self.timeout.filter(|_| is_stream(&self.pattern)));
+        let universe = self.reading.open(&self.pattern, deadline)?;
         let (first, target) = (universe.generation().clone(), self.distance.target(&universe)?);
         if target == first {
             return Err(Failure::new("there is nothing to time in 0 generations"));
@@ -79,7 +89,7 @@ impl Bench {
             [Engine::Auto, Engine::Hashlife, Engine::Streamlife, Engine::Dense, Engine::Naive];
         let mut trials = Vec::new();
         for &engine in if self.engines.is_empty() { &every[..] } else { &self.engines } {
-            match self.time(engine, &start, &target, self.timeout) {
+            match self.time(engine, &start, &target, self.timeout.unwrap_or(DEFAULT_BUDGET)) {
                 Ok(trial)
                     if trial.stop == Some(ErrorKind::Unsupported) && self.engines.is_empty() => {}
                 trial => trials.push(trial?),
@@ -94,9 +104,9 @@ impl Bench {
     }
 
     fn unshelve(&self, Shelved(file): &Shelved) -> Outcome<Universe> {
-        let mut file = file;
+        let mut file = file.try_clone()?;
         file.rewind()?;
-        Ok(self.reading.plain_loader().read(file)?)
+        load(&self.reading.plain_loader(), file, Deadline::NEVER)
     }
 
     fn time(

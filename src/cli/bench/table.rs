@@ -42,7 +42,7 @@ pub(super) fn print(
         let is_extrapolated =
             speed_up.is_some() && naive.is_some_and(|naive| naive.reached != trial.reached);
         any_extrapolated |= is_extrapolated;
-        entries.push(json!({
+        let mut entry = json!({
             "engine": trial.engine.to_string(),
             "seconds": trial.time.as_secs_f64(),
             "generation": trial.reached.to_string(),
@@ -53,7 +53,13 @@ pub(super) fn print(
             "extrapolated": is_extrapolated,
             "compared_at": trial.agreement.as_ref().map(|(generation, _)| generation.to_string()),
             "agrees": trial.agreement.as_ref().map(|&(_, same)| same),
-        }));
+        });
+        match trial.stop {
+            Some(ErrorKind::TimedOut) => entry["stopped_by"] = "time".into(),
+            Some(ErrorKind::Memory) => entry["stopped_by"] = "memory".into(),
+            _ => {}
+        }
+        entries.push(entry);
         let verdict =
             trial.agreement.as_ref().map(|&(_, same)| if same { "agree" } else { "DIFFER" });
         rows.push(vec![
@@ -76,9 +82,9 @@ pub(super) fn print(
     report.key("agree", agree);
     report.print(as_json, false)?;
     if !as_json {
-        console::say(&format!("\n{}", console::table(&rows, &[1, 2, 3, 4, 5])))?;
+        console::say_if_open(&format!("\n{}", console::table(&rows, &[1, 2, 3, 4, 5])))?;
         if any_extrapolated {
-            console::say(
+            console::say_if_open(
                 "\n* An extrapolation from average rates, since the two reached different generations.",
             )?;
         }

@@ -12,8 +12,8 @@ pub enum Event {
     Key(KeyEvent),
     Resize,
     Quit(Status),
-    /// A signal that is to have its usual effect, once the terminal is restored.
-    Signal(i32),
+    /// The program is to be suspended, once the terminal is restored.
+    Suspend,
     Lost(io::Error),
 }
 
@@ -78,26 +78,26 @@ impl Events {
 
 #[cfg(unix)]
 fn listen_for_signals(post: Post) -> io::Result<()> {
-    use signal_hook::consts::*;
+    use signal_hook::consts::SIGTSTP;
 
-    let mut signals = signal_hook::iterator::Signals::new([
-        SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU,
-    ])?;
+    let ending = crate::cli::stop::signals::CAUGHT.iter();
+    let mut signals = signal_hook::iterator::Signals::new(ending.chain(&[SIGTSTP]))?;
     let listen = move || {
         for signal in &mut signals {
             post.send(match signal {
-                SIGINT => Event::Quit(Status::Interrupted),
-                SIGTERM => Event::Quit(Status::Terminated),
-                other => Event::Signal(other),
+                SIGTSTP => Event::Suspend,
+                _ => Event::Quit(Status::Signal(signal as u8)),
             });
         }
     };
     thread::Builder::new().spawn(listen).map(drop)
 }
 
-/// Ends or suspends the program, as `signal` would have.
-pub fn obey(signal: i32) -> io::Result<()> {
-    signal_hook::low_level::emulate_default_handler(signal)
+/// Suspends the program, as SIGTSTP would have.
+pub fn sleep_until_resumed() -> io::Result<()> {
+    #[cfg(unix)]
+    signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP)?;
+    Ok(())
 }
 
 /// What Ctrl-Z does outside raw mode.

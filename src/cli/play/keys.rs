@@ -1,11 +1,13 @@
-//! What each key does, and the questions that some of them ask.
+//! What each key does.
 
 use super::camera::Tracking;
 use super::events;
 use super::player::Player;
+use super::prompt::{Prompt, Question};
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::numbers::brief;
 use crate::cli::render::frame::MAX_ZOOM;
+use crate::cli::{paths, stop};
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use farlife::{BigUint, parse_count};
 use std::path::Path;
@@ -16,30 +18,6 @@ const ZOOM_LEAP: u32 = 10;
 /// Twice a step of this many bits would pass the last generation, 10^1000.
 const MAX_STEP_BITS: u64 = 3322;
 
-enum Question {
-    Generation,
-    Zoom,
-    File,
-    Replace(String),
-}
-
-pub struct Prompt {
-    question: Question,
-    answer: String,
-}
-
-impl Prompt {
-    pub fn text(&self) -> String {
-        let question = match &self.question {
-            Question::Generation => "go to generation: ",
-            Question::Zoom => "cells a dot: 2^",
-            Question::File => "save as (.rle, .mc, .cells, .lif): ",
-            Question::Replace(file) => &format!("{file} exists; replace it? (y/n) "),
-        };
-        format!("{question}{}_", self.answer)
-    }
-}
-
 impl Player<'_> {
     /// The status to end with, if the key ends the play.
     pub fn press(&mut self, key: KeyEvent) -> Option<Status> {
@@ -47,7 +25,7 @@ impl Player<'_> {
 
         self.notice = None;
         let code = match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
-            (Char('c'), true) => return Some(Status::Interrupted),
+            (Char('c'), true) => return Some(Status::INTERRUPTED),
             (Char('z'), true) => {
                 events::suspend();
                 return None;
@@ -179,6 +157,7 @@ impl Player<'_> {
     }
 
     fn save(&mut self, file: &str) -> Outcome<()> {
+        let _hold = (!paths::is_stream(Path::new(file))).then(stop::hold);
         let mut remarks = self.timeline.universe.save(file)?;
         remarks
             .insert(0, format!("saved generation {} to {file}", brief(self.timeline.generation())));

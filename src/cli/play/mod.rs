@@ -5,16 +5,20 @@ mod events;
 mod keys;
 mod plain;
 mod player;
+mod prompt;
 mod scene;
 mod screen;
 mod status;
 mod timeline;
+
+pub use screen::give_back as restore_terminal;
 
 use super::args::{Crop, Distance, Reading, Stepping, parse_duration};
 use super::failure::Outcome;
 use super::input::{PATTERN_HELP, label};
 use super::render::text::{self, Glyphs};
 use super::render::{memory_for_cells, parse_step};
+use super::stop::Deadline;
 use clap::Args;
 use farlife::BigUint;
 use std::{num::NonZero, path::PathBuf, time::Duration};
@@ -68,7 +72,7 @@ pub struct Play {
 impl Play {
     pub fn execute(self) -> Outcome {
         let name = label(&self.pattern);
-        let mut universe = self.reading.open(&self.pattern)?;
+        let mut universe = self.reading.open(&self.pattern, Deadline::NEVER)?;
         let start = self.distance.target(&universe).map_err(|failure| failure.about(&name))?;
         self.stepping.apply(&mut universe);
         universe.set_memory_limit(memory_for_cells(self.reading.memory));
@@ -77,6 +81,6 @@ impl Play {
         } else {
             plain::print(&self, universe, start)
         }
-        .map_err(|failure| failure.about(&name))
+        .map_err(|failure| failure.or_signal().about(&name))
     }
 }

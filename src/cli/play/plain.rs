@@ -5,7 +5,8 @@ use crate::cli::args::parse_dimensions;
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::render::frame::{Frame, Subject, scale_text, zoom_to_fit};
 use crate::cli::render::text::{self, Glyphs};
-use farlife::{BigUint, Rect, Universe};
+use crate::cli::stop;
+use farlife::{BigUint, Control, Rect, Universe};
 use std::io::{self, BufWriter, Write};
 
 const MAX_SIDE: u32 = 16_000;
@@ -20,11 +21,12 @@ pub fn print(args: &Play, mut universe: Universe, start: BigUint) -> Outcome {
     let glyphs = args.cells.unwrap_or(Glyphs::Plain);
     let mut out = BufWriter::new(io::stdout().lock());
     let mut view: Option<Rect> = None;
-    universe.advance(start - universe.generation()).map_err(Failure::stop)?;
+    let mut control = Control::new().cancelled_by(&stop::CANCEL);
+    universe.advance_with(start - universe.generation(), &mut control).map_err(Failure::stop)?;
     for number in 0..args.frames.map_or(u64::MAX, u64::from) {
         if number > 0 {
             std::thread::sleep(args.delay);
-            universe.advance(args.step.clone()).map_err(Failure::stop)?;
+            universe.advance_with(args.step.clone(), &mut control).map_err(Failure::stop)?;
             writeln!(out)?;
         }
         let bounds = universe.bounding_box().or_else(|| view.clone());

@@ -2,13 +2,14 @@
 
 use super::camera::{Camera, Tracking};
 use super::events::{self, Event, Events};
-use super::keys::Prompt;
+use super::prompt::Prompt;
 use super::screen::{self, Screen};
 use super::timeline::Timeline;
 use super::{Play, scene, status};
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::render::frame::Subject;
 use crate::cli::render::text::screen_size;
+use crate::cli::stop::Deadline;
 use crate::cli::{console, numbers};
 use farlife::{BigUint, Cancel, Control, Progress, Rect, Universe};
 use std::time::{Duration, Instant};
@@ -49,6 +50,8 @@ pub fn play(args: &Play, universe: Universe, start: BigUint) -> Outcome {
         player.arrive();
     }
     let events = Events::new()?;
+    // A signal from before now is no event.
+    Deadline::NEVER.check()?;
     let mut screen = Screen::open()?;
     events.listen_for_keys()?;
     let status = player.run(&mut screen, &events)?;
@@ -133,9 +136,9 @@ impl<'a> Player<'a> {
             Event::Quit(status) => return Ok(Some(status)),
             Event::Lost(error) => return Err(Failure::from(error).about("the terminal")),
             Event::Resize => screen.forget(),
-            Event::Signal(signal) => {
+            Event::Suspend => {
                 screen::give_back();
-                events::obey(signal)?;
+                events::sleep_until_resumed()?;
                 screen.take()?;
             }
         }

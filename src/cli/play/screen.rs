@@ -78,9 +78,10 @@ impl Drop for Screen {
 /// A failure here means that the terminal is gone, and has nowhere to be reported.
 pub fn give_back() {
     if IS_TAKEN.swap(false, Ordering::SeqCst) {
+        // This goes first, since a write to the terminal may block.
+        let _ = terminal::disable_raw_mode();
         let plain = SetAttribute(Attribute::Reset);
         let _ = execute!(io::stdout(), plain, EnableLineWrap, Show, LeaveAlternateScreen);
-        let _ = terminal::disable_raw_mode();
     }
 }
 

@@ -1,9 +1,9 @@
 //! The words on the screen: the status line, and the list of keys.
 
 use super::timeline::Timeline;
-use crate::cli::console::harmless;
 use crate::cli::numbers::brief;
 use crate::cli::render::frame::scale_text;
+use crate::printable::printable;
 use farlife::BigUint;
 
 const GAP: &str = "  ";
@@ -91,5 +91,5 @@ pub fn notice(text: &str, columns: u32) -> Vec<String> {
 
 /// A whole row in reverse video.
 fn bar(text: &str, columns: u32) -> String {
-    format!("\x1b[7m{:1$.1$}\x1b[27m", harmless(text), columns as usize)
+    format!("\x1b[7m{:1$.1$}\x1b[27m", printable(text), columns as usize)
 }

@@ -1,12 +1,22 @@
 //! The frames of an animation: a first pass finds what they must hold, and a second draws them.
 
 use super::bitmap::Gif;
-use super::frame::{Frame, Subject, centre, moved};
+use super::frame::{Frame, Room, Subject, centre, moved};
 use super::job::Job;
 use crate::cli::failure::{Failure, Outcome};
 use farlife::{BigInt, BigUint, Rect, Universe};
 
-pub struct Film {
+const ROOM: Room = Room::AtMost { size: (800, 800), cell_pixels: 16 };
+
+/// Draws the GIF, and gives its first frame.
+pub fn draw(job: &Job, universe: &mut Universe) -> Outcome<Frame> {
+    let (film, subject) = Film::plan(job, universe)?;
+    let frame = job.reserve(Frame::fit(&subject, job.room(ROOM)), universe)?;
+    job.fill(|out| film.shoot(job, universe, &frame, Gif::new(out, frame.size, job.args.delay)?))?;
+    Ok(frame)
+}
+
+struct Film {
     start: BigUint,
     step: BigUint,
     frames: u32,
@@ -16,7 +26,7 @@ pub struct Film {
 
 impl Film {
     /// Runs through the frames and comes back. The subject is in the first frame's place.
-    pub fn plan(job: &Job, universe: &mut Universe) -> Outcome<(Self, Subject)> {
+    fn plan(job: &Job, universe: &mut Universe) -> Outcome<(Self, Subject)> {
         let (args, start) = (job.args, universe.snapshot());
         let (crop, follows) = (args.crop.crop.as_ref(), args.follow);
         let mut film = Self {
@@ -61,7 +71,7 @@ impl Film {
     }
 
     /// Leaves the universe at the last frame, cropped.
-    pub fn shoot(
+    fn shoot(
         &self,
         job: &Job,
         universe: &mut Universe,

@@ -1,20 +1,20 @@
 //! One picture in the making, under the limits of time and memory.
 
 use super::bitmap::{self, Gif};
-use super::film::Film;
 use super::frame::{Frame, Room, Subject};
 use super::target::{Kind, Target};
 use super::text::{self, Glyphs};
 use super::{Render, svg};
-use crate::cli::failure::{Failure, Outcome, Status};
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::numbers;
 use crate::cli::progress::ProgressLine;
-use crate::cli::{numbers, signals};
+use crate::cli::stop::{self, Deadline};
 use farlife::{BigUint, Universe, default_memory_limit};
+use std::io::Write;
 
 const MAX_PIXELS: u64 = 256_000_000;
 
 const STILL_ROOM: Room = Room::AtMost { size: (1600, 1600), cell_pixels: 24 };
-const FILM_ROOM: Room = Room::AtMost { size: (800, 800), cell_pixels: 16 };
 
 /// Lines left for the caption and the shell's prompt.
 const SPARE_LINES: u32 = 2;
@@ -26,6 +26,7 @@ pub struct Job<'a> {
     pub args: &'a Render,
     pub target: Target,
     pub line: ProgressLine,
+    pub deadline: Deadline,
 }
 
 /// The part of `memory` that the cells may take, leaving the rest for their densities.
@@ -66,32 +67,23 @@ impl Job<'_> {
     }
 
     pub fn advance(&self, universe: &mut Universe, goal: &BigUint) -> Outcome<()> {
-        let mut control = self.line.control(Some(goal), self.line.time_left(self.args.timeout));
+        let _hold = stop::hold();
+        let mut control = self.line.control(Some(goal), self.deadline.time_left());
         universe.advance_with(goal - universe.generation(), &mut control).map_err(Failure::stop)
     }
 
     /// Fails after a signal or the timeout.
     pub fn check(&self) -> Outcome<()> {
-        let (status, cause) = match signals::received() {
-            Some(status) => (status, "interrupted"),
-            None if self.line.time_left(self.args.timeout).is_zero() => {
-                (Status::Stopped, "the time limit ended")
-            }
-            None => return Ok(()),
-        };
-        Err(Failure { status, ..Failure::new(cause) })
+        Ok(self.deadline.check()?)
     }
 
-    /// Draws the universe. Text that [the report holds](Self::holds_text) goes to `held`.
+    /// A file is replaced only if `write` succeeds before any stop.
+    pub fn fill(&self, write: impl FnOnce(&mut dyn Write) -> Outcome<()>) -> Outcome<()> {
+        self.target.sink.fill_until(self.deadline, write)
+    }
+
+    /// Draws a still. Text that [the report holds](Self::holds_text) goes to `held`.
     pub fn draw(&self, universe: &mut Universe, held: &mut Vec<u8>) -> Outcome<Frame> {
-        if self.target.kind == Kind::Gif {
-            let (film, subject) = Film::plan(self, universe)?;
-            let frame = self.reserve(Frame::fit(&subject, self.room(FILM_ROOM)), universe)?;
-            self.target.fill(|out| {
-                film.shoot(self, universe, &frame, Gif::new(out, frame.size, self.args.delay)?)
-            })?;
-            return Ok(frame);
-        }
         self.line.erase();
         self.args.crop.apply(universe)?;
         let crop = self.args.crop.crop.as_ref();
@@ -102,33 +94,34 @@ impl Job<'_> {
             if self.holds_text() {
                 glyphs.write(held, &frame, universe)?;
             } else {
-                self.target.fill(|out| glyphs.write(out, &frame, universe))?;
+                self.fill(|out| glyphs.write(out, &frame, universe))?;
             }
             return Ok(frame);
         }
         let frame = self.reserve(Frame::fit(&subject, self.room(STILL_ROOM)), universe)?;
         if self.target.kind == Kind::Svg {
             svg::check(&frame, universe)?;
-            self.target.fill(|out| svg::write(out, &frame, universe))?;
+            self.fill(|out| svg::write(out, &frame, universe))?;
         } else {
-            self.target.fill(|out| bitmap::write_png(out, &frame, universe, || self.check()))?;
+            self.fill(|out| bitmap::write_png(out, &frame, universe, || self.check()))?;
         }
         Ok(frame)
     }
 
-    fn room(&self, default: Room) -> Room {
+    pub fn room(&self, default: Room) -> Room {
         self.args.size.map_or(default, Room::Exactly)
     }
 
     /// Takes the memory for drawing `frame` from the universe's share.
-    fn reserve(&self, frame: Frame, universe: &mut Universe) -> Outcome<Frame> {
+    pub fn reserve(&self, frame: Frame, universe: &mut Universe) -> Outcome<Frame> {
         let drawing = self.drawing_memory(frame.size)?;
         universe.set_memory_limit(memory_for_cells(self.args.reading.memory) - drawing);
         Ok(frame)
     }
 
     fn lay_out_text(&self, subject: &Subject) -> (Glyphs, Frame) {
-        let is_shown = self.target.file.is_none() && !self.holds_text() && text::is_on_screen();
+        let is_shown =
+            self.target.sink.is_standard_output() && !self.holds_text() && text::is_on_screen();
         let characters = self.args.size.unwrap_or_else(|| match text::screen_size() {
             (columns, rows) if is_shown => (columns, rows.saturating_sub(SPARE_LINES).max(1)),
             _ => text::default_size(subject.has_edges),

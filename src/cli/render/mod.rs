@@ -16,6 +16,7 @@ use super::failure::{Failure, Outcome, Status};
 use super::input::{PATTERN_HELP, label};
 use super::progress::ProgressLine;
 use super::report::Report;
+use super::stop::{self, Deadline};
 use super::{console, numbers};
 use clap::Args;
 use farlife::{BigUint, Universe, parse_count};
@@ -95,18 +96,24 @@ impl Render {
                 "--frames, --step and --follow are for a GIF; add -o FILE.gif, or use `farlife play`",
             ));
         }
-        let job = Job { args: &self, target, line: ProgressLine::new(self.printing) };
+        let deadline = stop::enforce(Deadline::after(self.timeout));
+        let job = Job { args: &self, target, line: ProgressLine::new(self.printing), deadline };
+        let is_output_taken = job.target.sink.is_standard_output() && !job.holds_text();
         self.size.map(|size| job.drawing_memory(size)).transpose()?;
 
         let name = label(&self.pattern);
-        let mut universe = self.reading.open(&self.pattern)?;
+        let mut universe = (self.reading.open(&self.pattern, deadline))
+            .map_err(|failure| self.printing.show_stop(&self.pattern, failure, is_output_taken))?;
         let goal = self.distance.target(&universe).map_err(|failure| failure.about(&name))?;
         self.stepping.apply(&mut universe);
         universe.set_memory_limit(memory_for_cells(self.reading.memory));
 
         let mut held = Vec::new();
         let drawn = (job.advance(&mut universe, &goal).map_err(|failure| failure.about(&name)))
-            .and_then(|()| job.draw(&mut universe, &mut held));
+            .and_then(|()| match job.target.kind {
+                Kind::Gif => film::draw(&job, &mut universe),
+                _ => job.draw(&mut universe, &mut held),
+            });
         job.line.erase();
         let drawn = match drawn {
             Err(failure) if failure.status <= Status::BadInput => return Err(failure),
@@ -118,8 +125,8 @@ impl Render {
                 caption(frame, &universe);
             }
             _ => {
-                let report = self.report(&job, &universe, drawn.as_ref().ok(), &held);
-                report.print(self.printing.json, job.target.file.is_none() && !job.holds_text())?;
+                let report = self.report(&job, &universe, &drawn, &held);
+                report.print(self.printing.json, is_output_taken)?;
             }
         }
         drawn.map(|_| Status::Done)
@@ -134,11 +141,18 @@ impl Render {
         self.output.is_none() && !self.printing.json
     }
 
-    fn report(&self, job: &Job, universe: &Universe, frame: Option<&Frame>, held: &[u8]) -> Report {
+    fn report(
+        &self,
+        job: &Job,
+        universe: &Universe,
+        drawn: &Outcome<Frame>,
+        held: &[u8],
+    ) -> Report {
+        let _hold = stop::hold();
         let mut report = Report::about(&self.pattern, universe);
         report.state(universe);
-        report.key("complete", frame.is_some());
-        if let Some(&Frame { size: (width, height), zoom, dot_pixels, .. }) = frame {
+        report.completion(drawn.as_ref().err());
+        if let Ok(Frame { size: (width, height), zoom, dot_pixels, .. }) = *drawn {
             self.output.iter().for_each(|path| report.text("output", path.display()));
             report.key("width", width);
             report.key("height", height);

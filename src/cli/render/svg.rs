@@ -1,4 +1,4 @@
-//! SVG: one path, with a rectangle for each run of live cells.
+//! SVG: paths with a rectangle for each run of live cells.
 
 use super::bitmap::MIN_GRID_PIXELS;
 use super::frame::Frame;
@@ -9,6 +9,12 @@ use std::io::Write;
 
 /// Viewers choke on more.
 const MAX_CELLS: u32 = 1_000_000;
+
+/// A path has at most this many runs, since libxml2 refuses an attribute of 10 MB.
+const PATH_RUNS: usize = 100;
+
+/// librsvg draws nothing with a longer side.
+const MAX_SHOWN_SIDE: u32 = 32_767;
 
 /// Fails if the pattern is too large for a shape to each cell.
 pub fn check(frame: &Frame, universe: &Universe) -> Outcome<()> {
@@ -37,17 +43,25 @@ pub fn write(out: &mut dyn Write, frame: &Frame, universe: &mut Universe) -> Out
         columns.len() as u32 * cell,
         rows.len() as u32 * cell
     );
+    let shrink = width.max(height).div_ceil(MAX_SHOWN_SIDE);
+    let (shown_width, shown_height) = (width.div_ceil(shrink), height.div_ceil(shrink));
+    let path = format!(r#"<path fill="{live}" transform="scale({cell})" d=""#);
     write!(
         out,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{left} {top} {width} {height}" shape-rendering="crispEdges">
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{shown_width}" height="{shown_height}" viewBox="{left} {top} {width} {height}" shape-rendering="crispEdges">
 <rect x="{left}" y="{top}" width="{width}" height="{height}" fill="{outside}"/>
 <rect {board} fill="{dead}"/>
-<path fill="{live}" transform="scale({cell})" d=""#
+{path}"#
     )?;
+    let mut runs = 0;
     frame.each_row(universe, |y, shares| {
         let mut x = 0;
         for run in shares.chunk_by(|a, b| a == b) {
             if run[0] > 0.0 {
+                if runs > 0 && runs % PATH_RUNS == 0 {
+                    write!(out, "\"/>\n{path}")?;
+                }
+                runs += 1;
                 write!(out, "M{x} {y}h{0}v1h-{0}z", run.len())?;
             }
             x += run.len();

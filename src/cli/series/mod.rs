@@ -1,19 +1,21 @@
 //! `farlife series`
 
+mod axis;
 mod plot;
 
 use super::args::{Crop, Distance, Printing, Reading, Stepping, parse_duration};
 use super::console;
 use super::failure::{Failure, Outcome, Status};
 use super::input::{PATTERN_HELP, label};
+use super::paths::is_standard_output;
 use super::progress::ProgressLine;
-use super::report::box_json;
+use super::report::{Report, box_json};
+use super::stop::{self, Deadline};
 use clap::Args;
 use farlife::{BigUint, Universe, parse_count};
 use num_integer::Integer;
 use num_traits::{One, Zero};
 use plot::Plot;
-use serde_json::json;
 use std::{path::PathBuf, time::Duration};
 
 const DEFAULT_ROWS: u8 = 100;
@@ -58,7 +60,10 @@ impl Series {
             return Err(Failure::new("--every must be at least 1"));
         }
         let (line, name) = (ProgressLine::new(self.printing), label(&self.pattern));
-        let mut universe = self.reading.open(&self.pattern)?;
+        let deadline = stop::enforce(Deadline::after(self.timeout));
+        let is_output_taken = self.plot.as_deref().is_some_and(is_standard_output);
+        let mut universe = (self.reading.open(&self.pattern, deadline))
+            .map_err(|failure| self.printing.show_stop(&self.pattern, failure, is_output_taken))?;
         self.stepping.apply(&mut universe);
         let (first, last) = (universe.generation().clone(), self.distance.target(&universe)?);
         let mut plot = self
@@ -70,15 +75,19 @@ impl Series {
             self.every.clone().unwrap_or_else(|| (&last - &first).div_ceil(&DEFAULT_ROWS.into()));
 
         if !self.printing.json {
-            self.say(&format!("generation,population,{}", BOX_COLUMNS.join(",")))?;
+            self.say(&format!("generation,population,{}", BOX_COLUMNS.join(",")), plot.as_ref())?;
         }
         let mut stop = None;
         loop {
             line.erase();
-            let population = self.print_row(&mut universe, stop.is_none())?;
-            plot.iter_mut().for_each(|plot| plot.add(universe.generation(), &population));
+            let (row, population) = self.row(&mut universe, stop.as_ref())?;
+            let printed = self.say(&row, plot.as_ref());
             if let Some(stop) = stop {
                 return Err(stop);
+            }
+            printed?;
+            if let Some(plot) = &mut plot {
+                plot.add(universe.generation(), &population);
             }
             if *universe.generation() == last {
                 break;
@@ -88,10 +97,9 @@ impl Series {
             } else {
                 every.clone()
             };
-            let (before, mut control) = (
-                universe.generation().clone(),
-                line.control(Some(&last), line.time_left(self.timeout)),
-            );
+            let (before, mut control) =
+                (universe.generation().clone(), line.control(Some(&last), deadline.time_left()));
+            let _hold = stop::hold();
             stop = universe
                 .advance_with(step.min(&last - &before), &mut control)
                 .err()
@@ -109,10 +117,14 @@ impl Series {
     }
 
     /// A closed pipe ends the series, unless there is a plot still to make.
-    fn say(&self, row: &str) -> Outcome<()> {
-        match console::say(row) {
-            Err(closed) if closed.status == Status::Done && self.plot.is_some() => Ok(()),
-            outcome => outcome,
+    fn say(&self, row: &str, plot: Option<&Plot>) -> Outcome<()> {
+        match plot {
+            None => console::say(row),
+            Some(plot) if plot.is_standard_output() => {
+                console::aside(&format!("{row}\n"));
+                Ok(())
+            }
+            Some(_) => console::say_if_open(row),
         }
     }
 
@@ -122,22 +134,28 @@ impl Series {
         failure
     }
 
-    /// Returns the population that it printed.
-    fn print_row(&self, universe: &mut Universe, is_regular: bool) -> Outcome<BigUint> {
+    /// A row and its population. After `stop`, it is the state that was reached.
+    fn row(&self, universe: &mut Universe, stop: Option<&Failure>) -> Outcome<(String, BigUint)> {
+        let _hold = stop.map(|_| stop::hold());
         let whole = self.crop.crop.as_ref().map(|_| universe.snapshot());
         self.crop.apply(universe)?;
         let (population, bounds) =
             (universe.population(), box_json(universe.bounding_box().as_ref()));
         whole.map_or(Ok(()), |whole| universe.restore(&whole))?;
         let generation = universe.generation().to_string();
-        self.say(&if self.printing.json {
-            json!({"generation": generation, "population": population.to_string(), "bounding_box": bounds, "complete": is_regular}).to_string()
+        let row = if self.printing.json {
+            let mut report = Report::default();
+            report.key("generation", generation);
+            report.key("population", population.to_string());
+            report.key("bounding_box", bounds);
+            report.completion(stop);
+            report.render(true)
         } else {
             format!(
                 "{generation},{population},{}",
                 BOX_COLUMNS.map(|column| bounds[column].as_str().unwrap_or_default()).join(",")
             )
-        })?;
-        Ok(population)
+        };
+        Ok((row, population))
     }
 }

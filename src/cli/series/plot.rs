@@ -1,19 +1,20 @@
 //! Population against generation, as SVG or PNG.
-//!
-//! Values pass what a float holds, so each axis plots either their logarithms, or the values
-//! divided by a power of ten, and only the labels know their true size.
 
+use super::axis::Axis;
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::{console, numbers};
-use farlife::{BigUint, Output};
-use num_traits::{Pow, ToPrimitive, Zero};
+use crate::cli::sink::Sink;
+use crate::printable::printable;
+use farlife::BigUint;
 use plotters::coord::Shift;
 use plotters::prelude::*;
-use std::{io, ops::Range, path::Path};
+use std::{ops::Range, path::Path};
 
 const SIZE: (u32, u32) = (960, 600);
 const FONT: &str = "sans-serif";
 const LINE_COLOUR: RGBColor = RGBColor(0x1f, 0x6f, 0xb5);
+
+/// A longer title would run off the picture.
+const TITLE_CHARACTERS: usize = 60;
 
 /// A series of any length is kept as the lowest and highest point in each of this many columns.
 const COLUMNS: f64 = 2000.0;
@@ -25,67 +26,11 @@ struct Sample {
 }
 
 pub(super) struct Plot {
-    file: Output,
+    sink: Sink,
     is_png: bool,
     across: Axis,
     x_range: Range<f64>,
     columns: Vec<[Sample; 2]>,
-}
-
-#[derive(Clone, Copy)]
-enum Axis {
-    Logarithmic,
-    /// In units of 10^exponent.
-    Linear {
-        exponent: usize,
-    },
-}
-
-impl Axis {
-    fn new(is_logarithmic: bool, largest: &BigUint) -> Self {
-        if is_logarithmic {
-            Self::Logarithmic
-        } else {
-            Self::Linear { exponent: largest.to_string().len().saturating_sub(15) }
-        }
-    }
-
-    fn place(self, value: &BigUint) -> f64 {
-        let float = |value: BigUint| value.to_f64().unwrap_or(f64::MAX);
-        match self {
-            Self::Logarithmic => {
-                let dropped = value.bits().saturating_sub(64);
-                float(value >> dropped).max(1.0).log10() + dropped as f64 * 2f64.log10()
-            }
-            Self::Linear { exponent } => float(value / BigUint::from(10u8).pow(exponent)),
-        }
-    }
-
-    /// Ticks between whole numbers, or between powers of ten, go unlabelled.
-    fn label(self, at: f64) -> String {
-        match self {
-            _ if (at - at.round()).abs() > 1e-6 => String::new(),
-            Self::Logarithmic if at < 4.0 => numbers::grouped(10u32.pow(at.round() as u32)),
-            Self::Logarithmic => format!("1e{at:.0}"),
-            Self::Linear { exponent } if at == 0.0 || exponent == 0 && at < 1e9 => {
-                numbers::grouped(at.round())
-            }
-            Self::Linear { exponent } => {
-                let text = format!("{at:e}");
-                let (mantissa, power) = text.split_once('e').unwrap_or((&text, "0"));
-                format!("{mantissa}e{}", power.parse().unwrap_or(0) + exponent)
-            }
-        }
-    }
-
-    fn range(self, low: f64, high: f64) -> Range<f64> {
-        let (low, high) = if matches!(self, Self::Logarithmic) {
-            (low.floor(), high.ceil())
-        } else {
-            (low, high)
-        };
-        low..high.max(low + 1.0)
-    }
 }
 
 impl Plot {
@@ -103,14 +48,17 @@ impl Plot {
                     .about(&path.to_string_lossy()));
             }
         };
-        let across = Axis::new(is_logarithmic, last);
+        let across = Axis::of_generations(is_logarithmic, first, last);
         let x_range = across.range(across.place(first), across.place(last));
-        Ok(Self { file: Output::new(path)?, is_png, across, x_range, columns: Vec::new() })
+        Ok(Self { sink: Sink::new(path)?, is_png, across, x_range, columns: Vec::new() })
+    }
+
+    pub fn is_standard_output(&self) -> bool {
+        self.sink.is_standard_output()
     }
 
     pub fn add(&mut self, generation: &BigUint, population: &BigUint) {
-        if matches!(self.across, Axis::Logarithmic)
-            && (generation.is_zero() || population.is_zero())
+        if !self.across.holds(generation) || self.across.is_logarithmic() && population.bits() == 0
         {
             return;
         }
@@ -135,20 +83,18 @@ impl Plot {
             let mut svg = String::new();
             self.draw(&SVGBackend::with_string(&mut svg, SIZE).into_drawing_area(), title)
                 .map_err(|error| failed(&error))?;
-            return Ok(self.file.replace(|out| Ok(out.write_all(svg.as_bytes())?))?);
+            return self.sink.fill(|out| Ok(out.write_all(svg.as_bytes())?));
         }
         let mut pixels = vec![0; 3 * (SIZE.0 * SIZE.1) as usize];
         self.draw(&BitMapBackend::with_buffer(&mut pixels, SIZE).into_drawing_area(), title)
             .map_err(|error| failed(&error))?;
-        Ok(self.file.replace(|out| {
+        self.sink.fill(|out| {
             let mut encoder = png::Encoder::new(out, SIZE.0, SIZE.1);
             encoder.set_color(png::ColorType::Rgb);
-            let mut writer = encoder.write_header().map_err(io::Error::from)?;
-            Ok(writer
-                .write_image_data(&pixels)
-                .and_then(|()| writer.finish())
-                .map_err(io::Error::from)?)
-        })?)
+            let mut writer = encoder.write_header()?;
+            writer.write_image_data(&pixels)?;
+            Ok(writer.finish()?)
+        })
     }
 
     fn draw<B: DrawingBackend>(
@@ -156,15 +102,10 @@ impl Plot {
         area: &DrawingArea<B, Shift>,
         title: &str,
     ) -> Result<(), DrawingAreaErrorKind<B::ErrorType>> {
-        let is_logarithmic = matches!(self.across, Axis::Logarithmic);
-        let largest = self
-            .columns
-            .iter()
-            .map(|[_, high]| &high.population)
-            .max()
-            .cloned()
-            .unwrap_or_default();
-        let up = Axis::new(is_logarithmic, &largest);
+        let populations = || self.columns.iter().flatten().map(|sample| &sample.population);
+        let least = populations().min().cloned().unwrap_or_default();
+        let largest = populations().max().cloned().unwrap_or_default();
+        let up = Axis::of_populations(self.across.is_logarithmic(), &least, &largest);
         let mut points: Vec<_> = self
             .columns
             .iter()
@@ -173,34 +114,40 @@ impl Plot {
             .collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         points.dedup();
-        let lowest = points
-            .iter()
-            .map(|point| point.1)
-            .reduce(f64::min)
-            .filter(|_| is_logarithmic)
-            .unwrap_or(0.0);
-        let y_range =
-            up.range(lowest, up.place(&largest) * if is_logarithmic { 1.0 } else { 1.05 });
+        let y_range = if up.is_logarithmic() {
+            up.range(up.place(&least), up.place(&largest))
+        } else {
+            up.range(0.0, up.place(&largest) * 1.05)
+        };
+        let mut caption: String = printable(title).chars().take(TITLE_CHARACTERS).collect();
+        caption.extend(title.chars().nth(TITLE_CHARACTERS).map(|_| '…'));
+
+        // Longer labels would overprint each other.
+        let most_x_labels = if self.x_range.end < 1e5 { 11 } else { 6 };
 
         area.fill(&WHITE)?;
         let mut chart = ChartBuilder::on(area)
-            .caption(console::harmless(title), (FONT, 24))
+            .caption(caption, (FONT, 24))
             .margin(20)
-            .margin_right(50)
+            .margin_right(60)
             .x_label_area_size(55)
-            .y_label_area_size(110)
-            .build_cartesian_2d(self.x_range.clone(), y_range)?;
+            .y_label_area_size(135)
+            .build_cartesian_2d(self.x_range.clone(), y_range.clone())?;
         chart
             .configure_mesh()
             .max_light_lines(0)
             .bold_line_style(BLACK.mix(0.1))
             .label_style((FONT, 16))
             .axis_desc_style((FONT, 18))
-            .x_desc("generation")
-            .y_desc("population")
-            .x_label_formatter(&|&at| self.across.label(at))
-            .y_label_formatter(&|&at| up.label(at))
+            .x_labels(most_x_labels)
+            .x_desc(self.across.title("generation", "generations after"))
+            .y_desc(up.title("population", "population above"))
+            .x_label_formatter(&|&at| self.across.label(at, self.x_range.end))
+            .y_label_formatter(&|&at| up.label(at, y_range.end))
             .draw()?;
+        if let [point] = points[..] {
+            chart.draw_series([Circle::new(point, 4, LINE_COLOUR.filled())])?;
+        }
         chart.draw_series(LineSeries::new(points, LINE_COLOUR.stroke_width(2)))?;
         area.present()
     }

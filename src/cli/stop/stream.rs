@@ -1,0 +1,93 @@
+//! Reading and writing that give up once a stop is due.
+
+use super::deadline::{Cause, Deadline};
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+/// A reader or writer that fails after a signal or a deadline.
+pub struct Stoppable<T> {
+    inner: T,
+    deadline: Deadline,
+    stopped_by: Option<Cause>,
+}
+
+impl<T> Stoppable<T> {
+    pub fn new(inner: T, deadline: Deadline) -> Self {
+        Self { inner, deadline: deadline.with_overtime(), stopped_by: None }
+    }
+
+    /// Fails if it was stopped, which then explains any error of its user's.
+    pub fn finish(self) -> Result<(), Cause> {
+        self.stopped_by.map_or(Ok(()), Err)
+    }
+
+    fn check(&mut self) -> io::Result<()> {
+        self.stopped_by = self.deadline.check().err();
+        self.stopped_by.map_or(Ok(()), |_| Err(io::Error::other("stopped")))
+    }
+}
+
+impl Read for Stoppable<File> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        #[cfg(unix)]
+        wait_until_ready(&self.inner, rustix::event::PollFlags::IN, self.deadline);
+        self.check()?;
+        self.inner.read(buffer)
+    }
+}
+
+impl<W: Write> Write for Stoppable<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.check()?;
+        self.inner.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}
+
+/// Waits until `stream` would not block. False if a stop fell due first.
+#[cfg(unix)]
+pub fn wait_until_ready(
+    stream: impl std::os::fd::AsFd,
+    event: rustix::event::PollFlags,
+    deadline: Deadline,
+) -> bool {
+    use rustix::event::{PollFd, Timespec, poll};
+
+    const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+    while let Ok(0) | Err(rustix::io::Errno::INTR) =
+        poll(&mut [PollFd::new(&stream, event)], Some(&TICK))
+    {
+        if deadline.check().is_err() {
+            return false;
+        }
+    }
+    true
+}
+
+/// Opens a file to read. The wait for a FIFO's writer is left to [`Stoppable`], where Linux allows.
+pub fn open(path: &Path) -> io::Result<File> {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{Mode, OFlags};
+
+        let flags = OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NONBLOCK;
+        let file = rustix::fs::open(path, flags, Mode::empty())?;
+        rustix::fs::fcntl_setfl(&file, OFlags::empty())?;
+        Ok(file.into())
+    }
+    #[cfg(not(target_os = "linux"))]
+    File::open(path)
+}
+
+/// Standard input without its buffer, which would hide bytes from the wait for more.
+pub fn standard_input() -> io::Result<File> {
+    #[cfg(unix)]
+    let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned()?;
+    #[cfg(windows)]
+    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned()?;
+    Ok(handle.into())
+}
