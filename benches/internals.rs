@@ -8,6 +8,7 @@ mod library {
     pub mod hash;
     pub mod kernel;
     pub mod leaf;
+    pub mod printable;
     pub mod rule;
     pub mod store;
 }

@@ -202,12 +202,11 @@ fn frames_end_the_play() {
 
 #[test]
 fn signals_restore_the_terminal() {
-    for (signal, status) in [("INT", Some(130)), ("TERM", Some(143)), ("HUP", None)] {
+    for (signal, status) in [("INT", 130), ("TERM", 143), ("HUP", 129), ("QUIT", 131)] {
         let mut terminal = Terminal::run(r#"exec "$0" play gosper-gun"#);
         terminal.expect("", "population");
         let kill = format!("kill -{signal} {}", terminal.child.process_id().unwrap());
         assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        let ending = terminal.finish("");
-        assert_eq!(ending.signal().is_none().then(|| ending.exit_code()), status);
+        assert_eq!(terminal.finish("").exit_code(), status);
     }
 }

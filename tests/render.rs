@@ -208,6 +208,17 @@ fn text_and_svg_hold_the_cells() {
 }
 
 #[test]
+fn a_large_svg_stays_within_what_its_readers_take() {
+    // libxml2 refuses an attribute of 10 MB, and librsvg a side of more than 32,767 pixels.
+    let dots = format!("x = 2000, y = 900\n{}!", ("ob".repeat(1000) + "$\n").repeat(900));
+    let svg = String::from_utf8(drawn("- --format svg --size 2000x900", &dots)).unwrap();
+    assert!(svg.len() > 10_000_000 && svg.split('"').all(|value| value.len() < 100_000));
+    assert_eq!(svg.matches("h1v1h-1z").count(), 900_000);
+    let wide = text("glider --format svg --size 60000x100");
+    assert!(wide.contains(r#"width="30000" height="50" viewBox"#), "{wide}");
+}
+
+#[test]
 fn a_file_is_written_only_when_the_picture_is_complete() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("picture.png");

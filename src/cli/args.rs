@@ -3,7 +3,7 @@
 use super::failure::{Failure, Outcome};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use farlife::{BigInt, BigUint, Engine, Rect, Rule, Universe, parse_count};
+use farlife::{BigInt, BigUint, Engine, Loader, Rect, Rule, Universe, parse_count};
 use std::{num::NonZero, str::FromStr, time::Duration};
 
 /// Below this the program's own few megabytes would be most of the ceiling.
@@ -27,30 +27,18 @@ pub struct Reading {
 #[derive(Clone)]
 pub struct RuleChoice {
     pub rule: Rule,
-    /// Whether it is a History or Super rule, of which only the two-state rule is kept.
-    has_marks: bool,
+    /// What a file with this rule is warned of, such as the marks that a History rule loses.
+    pub warnings: Vec<String>,
 }
 
 impl FromStr for RuleChoice {
     type Err = farlife::Error;
 
     fn from_str(text: &str) -> farlife::Result<Self> {
-        let notation = text.split(':').next().unwrap_or(text);
-        let notation = notation.split_whitespace().collect::<String>().to_ascii_lowercase();
-        let has_marks = notation.ends_with("history") || notation.ends_with("super");
-        Ok(Self { rule: text.parse()?, has_marks })
-    }
-}
-
-impl RuleChoice {
-    /// The warning that a file with this rule gets.
-    pub fn warning(&self) -> Option<String> {
-        self.has_marks.then(|| {
-            format!(
-                "the cells with odd states were read as live cells of {}; marks and trails were left out",
-                self.rule
-            )
-        })
+        let rule = text.parse()?;
+        let file = format!("x = 0, y = 0, rule = {text}\n!");
+        let empty = Loader::new().memory_limit(MIN_MEMORY).read(file.as_bytes());
+        Ok(Self { rule, warnings: empty.map_or(Vec::new(), |empty| empty.warnings().into()) })
     }
 }
 

@@ -1,6 +1,6 @@
 //! From a `PATTERN` argument to a universe.
 
-use super::args::{Reading, RuleChoice};
+use super::args::Reading;
 use super::console;
 use super::failure::{Failure, Outcome};
 use super::paths::is_standard_stream;
@@ -35,9 +35,10 @@ impl Reading {
         let name = label(pattern);
         let universe =
             self.open_quietly(pattern, deadline).map_err(|failure| failure.about(&name))?;
-        console::warn(&name, universe.warnings());
-        let of_rule = self.rule.as_ref().and_then(RuleChoice::warning);
-        console::warn(&name, of_rule.filter(|text| !universe.warnings().contains(text)).as_slice());
+        let mut warnings = universe.warnings().to_vec();
+        let of_rule = self.rule.iter().flat_map(|choice| &choice.warnings);
+        warnings.extend(of_rule.filter(|text| !universe.warnings().contains(text)).cloned());
+        console::warn(&name, &warnings);
         Ok(universe)
     }
 

@@ -3,7 +3,7 @@
 use super::args::{Crop, Distance, Printing, Reading, Stepping, parse_duration};
 use super::batch::{Answer, Batch, Inputs, Share};
 use super::checkpoint::{Checkpoint, Stamp, take_mark};
-use super::failure::{Failure, Outcome, Status};
+use super::failure::{Failure, Outcome};
 use super::input::label;
 use super::progress::ProgressLine;
 use super::report::Report;

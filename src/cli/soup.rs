@@ -52,7 +52,7 @@ impl Soup {
             self.saving.output.as_deref().unwrap_or(Path::new("-")),
             self.saving.format,
         )?;
-        console::warn("soup", self.rule.warning().as_slice());
+        console::warn("soup", &self.rule.warnings);
         let rule = self.rule.rule;
         let (width, height) = (i64::from(self.size.0), i64::from(self.size.1));
         // Building takes up to a byte a cell.

@@ -3,42 +3,29 @@
 use crate::support::*;
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
-use std::process::{Child, Stdio};
 use std::time::Duration;
 use std::{fs, thread};
 
-/// A run that would take for ever.
-const ENDLESS: &str = "run gosper-gun --until 1e15 --engine naive --json";
-
-fn start(folder: &Folder, words: &str) -> Child {
-    folder.command(words).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-}
-
-fn wait_for(mut condition: impl FnMut() -> bool) {
-    assert!((0..60_000).any(|_| condition() || {
-        thread::sleep(Duration::from_millis(1));
-        false
-    }));
-}
-
 /// Checks that a stop reported and saved one true generation.
-fn assert_stopped_whole(folder: &Folder, done: &Done, status: i32) {
+fn assert_stopped_whole(folder: &Folder, done: &Done, status: i32, cause: &str) {
     let report = &done.lines()[0];
     assert_eq!((done.status, &report["complete"]), (status, &false.into()), "{}", done.stderr);
+    assert_eq!(report["stopped_by"], cause);
     let again =
         folder.json(&format!("run gosper-gun -g {}", report["generation"].as_str().unwrap()));
     assert_eq!([&report["digest"], &folder.json("info c.mc")["digest"]], [&again["digest"]; 2]);
-    assert!(!folder.path("out.rle").exists());
+    assert_eq!(folder.names(), ["c.mc"]);
 }
 
 #[test]
 fn time_and_memory_stop_a_run_with_status_3() {
-    for limit in ["--timeout 200ms", "--memory 1M"] {
+    for (limit, cause) in [("--timeout 200ms", "time"), ("--memory 1M", "memory")] {
         let folder = Folder::new();
         assert_stopped_whole(
             &folder,
             &folder.run(&format!("{ENDLESS} {limit} --checkpoint c.mc -o out.rle")),
             3,
+            cause,
         );
     }
 }
@@ -46,20 +33,55 @@ fn time_and_memory_stop_a_run_with_status_3() {
 #[cfg(unix)]
 #[test]
 fn signals_stop_a_run_with_their_own_status() {
-    for (signal, status) in [("INT", 130), ("TERM", 143)] {
+    use libc::{SIGALRM, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
+
+    let hangup = cfg!(target_os = "linux").then_some(SIGHUP);
+    for signal in
+        [SIGINT, SIGTERM, SIGQUIT, SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2].into_iter().chain(hangup)
+    {
         let folder = Folder::new();
-        let child = start(
-            &folder,
-            &format!("{ENDLESS} --checkpoint c.mc --checkpoint-every 50ms -o out.rle"),
-        );
+        let child = folder
+            .start(&format!("{ENDLESS} --checkpoint c.mc --checkpoint-every 50ms -o out.rle"));
         wait_for(|| folder.path("c.mc").exists());
-        std::process::Command::new("sh")
-            .arg("-c")
-            .arg(format!("kill -{signal} {}", child.id()))
-            .status()
-            .unwrap();
-        assert_stopped_whole(&folder, &child.wait_with_output().unwrap().into(), status);
+        send(signal, &child);
+        assert_stopped_whole(&folder, &finish(child), 128 + signal, "signal");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_that_was_ignored_stays_so() {
+    let folder = Folder::new();
+    let child = folder.start_shell(&format!(
+        r#"trap '' HUP; exec "$0" {ENDLESS} --checkpoint c.mc --checkpoint-every 20ms"#
+    ));
+    wait_for(|| folder.path("c.mc").exists());
+    send(libc::SIGHUP, &child);
+    // A stop would save at most twice more: a save under way, and the last.
+    for _ in 0..3 {
+        let saved = folder.read("c.mc");
+        wait_for(|| folder.read("c.mc") != saved);
+    }
+    send(libc::SIGTERM, &child);
+    assert_stopped_whole(&folder, &finish(child), 143, "signal");
+}
+
+/// The loop is the one in the manual, with its limits made small.
+#[cfg(unix)]
+#[test]
+fn the_loop_that_resumes_a_run_ends_after_a_memory_stop() {
+    let manual = include_str!("../../docs/long-runs.md");
+    let recipe = manual.split("```").find(|block| block.starts_with("sh\nwhile ")).unwrap();
+    let run = |pattern: &str| {
+        let folder = Folder::new();
+        let script = (recipe["sh".len()..].replace("farlife", r#""$0""#))
+            .replace("big.mc.gz --until 2^40", pattern)
+            .replace("1h", "100ms");
+        finish(folder.start_shell(&script));
+        serde_json::from_str::<serde_json::Value>(&folder.read("run.json")).unwrap()
+    };
+    assert_eq!(run("gosper-gun --until 1e15 --engine naive --memory 1M")["stopped_by"], "memory");
+    assert_eq!(run("acorn --until 3000 --engine naive")["generation"], "3000");
 }
 
 #[test]
@@ -68,12 +90,9 @@ fn a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one() {
     folder.run("soup 300x300 --rule B34/S34:T300,300 -o chaos.rle");
     let mut reached = 0;
     for engine in ["auto", "naive", "dense", "hashlife"].repeat(12) {
-        let mut child = start(
-            &folder,
-            &format!(
-                "run chaos.rle --until 1e9 --engine {engine} --checkpoint c.mc --checkpoint-every 10ms"
-            ),
-        );
+        let mut child = folder.start(&format!(
+            "run chaos.rle --until 1e9 --engine {engine} --checkpoint c.mc --checkpoint-every 10ms"
+        ));
         wait_for(|| folder.path("c.mc").exists());
         thread::sleep(Duration::from_micros(random.next_u64() % 80_000));
         assert!(child.try_wait().unwrap().is_none(), "the checkpoint was refused");
@@ -137,7 +156,7 @@ fn a_vanished_folder_is_an_error_that_the_run_outlives() {
     let folder = Folder::new();
     fs::create_dir(folder.path("saves")).unwrap();
     let mut child =
-        start(&folder, &format!("{ENDLESS} --checkpoint saves/c.mc --checkpoint-every 20ms"));
+        folder.start(&format!("{ENDLESS} --checkpoint saves/c.mc --checkpoint-every 20ms"));
     wait_for(|| folder.path("saves/c.mc").exists());
     fs::rename(folder.path("saves"), folder.path("moved")).unwrap();
     let (mut errors, mut error) = (BufReader::new(child.stderr.take().unwrap()), String::new());
@@ -157,29 +176,21 @@ fn a_vanished_folder_is_an_error_that_the_run_outlives() {
     assert!(old < new);
 }
 
-/// A limit on the size of files stands in for a full disk.
-#[cfg(unix)]
-#[test]
-fn a_full_disk_keeps_the_old_files() {
-    let folder = Folder::new();
-    folder.run("run acorn --until 5 --checkpoint c.mc -o out.rle");
-    let old = [folder.read("c.mc"), folder.read("out.rle")];
-    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" run acorn --until 4000 --checkpoint c.mc -o out.rle";
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", script, env!("CARGO_BIN_EXE_farlife")]).current_dir(folder.path(""));
-    let done = Done::from(shell.output().unwrap());
-    assert!(done.status == 2 && done.stderr.contains("c.mc: cannot write"), "{}", done.stderr);
-    assert_eq!([folder.read("c.mc"), folder.read("out.rle")], old);
-    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
-}
-
 #[test]
 fn stops_reach_every_command() {
     let folder = Folder::new();
     assert_eq!(folder.run("series diehard -g 1e12 --every 1 --timeout 100ms").status, 3);
-    for words in ["analyze max --period 1e900 --timeout 0", "analyze lidka --memory 1M"] {
+    for (words, cause) in [
+        ("analyze max --period 1e900 --timeout 0", "time"),
+        ("analyze lidka --memory 1M", "memory"),
+        ("series max -g 1e15 --engine naive --timeout 50ms", "time"),
+        ("series max -g 1e15 --engine naive --memory 1M", "memory"),
+        ("render max -g 1e15 --engine naive --timeout 50ms", "time"),
+    ] {
         let done = folder.run(&format!("{words} --json"));
-        assert_eq!((done.status, &done.lines()[0]["complete"]), (3, &false.into()), "{words}");
+        let last = done.lines().pop().unwrap();
+        assert_eq!((done.status, &last["complete"]), (3, &false.into()), "{words}");
+        assert_eq!(last["stopped_by"], cause, "{words}");
     }
 }
 

@@ -60,3 +60,30 @@ fn links_and_permissions_are_kept() {
     assert_eq!(cells(&Universe::load(&file).unwrap()), GLIDER);
     assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[cfg(unix)]
+#[test]
+fn the_owner_is_kept() {
+    use std::os::unix::fs::{MetadataExt, chown};
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("file.rle");
+    fs::write(&file, "old").unwrap();
+    // Only root can give the file away. For anyone else it stays their own.
+    let _ = chown(&file, Some(1234), Some(5678));
+    let owner = || fs::metadata(&file).map(|file| (file.uid(), file.gid())).unwrap();
+    let old = owner();
+    read("bo$2bo$3o!").save(&file).unwrap();
+    assert_eq!(owner(), old);
+}
+
+#[test]
+fn an_error_and_its_source_name_the_cause_once() {
+    use std::error::Error;
+    let folder = tempfile::tempdir().unwrap();
+    let missing = folder.path().join("missing.rle");
+    let cause = fs::File::open(&missing).unwrap_err().to_string();
+    let error = Universe::load(&missing).unwrap_err();
+    let source = error.source().unwrap().downcast_ref::<io::Error>().unwrap();
+    assert_eq!(source.kind(), io::ErrorKind::NotFound);
+    assert!(error.to_string().contains(&cause) && !source.to_string().contains(&cause));
+}
