@@ -22,6 +22,21 @@ fn spellings_have_one_canonical_name() {
     for (canonical, spellings) in [
         ("B3/S23", "b3s23 S23/B3 S23B3 B3/23 23/B3 S23/3 23/3 B33/S32 B3_S23 23/3/2 B3/S23/C2"),
         ("B3/S23", "Life LifeHistory B3/S23Super Conway’s-Game-of-Life B3/S23:T0,0"),
+        ("B3/S23", "Life:T Life:p Life:K Life:C Life:S B3/S23: Life:T, Life-History"),
+        ("B3/S23", "g2b3s23 G2/B3/S23 B3S23G2 B3/S23/G2 23_3_2"),
+        ("B2/S34H", "34/2/2H B2/S34H/2 B2/S34/C2H g2b2s34h"),
+        ("B13/S012V", "012/13/2V"),
+        ("MAPAZHyvw", "MAPAZHyvw/2 MAPAZHyvw==/C2"),
+        ("B2n3/S23-q", "LeapLife LeapLifeHistory"),
+        ("B38/S23", "PedestrianLife pedestrian-life"),
+        ("B3/S238", "EightLife"),
+        ("B38/S238", "HoneyLife"),
+        ("B34/S34", "3-4Life"),
+        // These are the tables that Golly builds when a count comes twice.
+        ("B3-ai/S", "B3-i3-a/S B3-a3-i3/S"),
+        ("B3-a/S", "B33-a/S B3-a3/S B3-ai3i/S"),
+        ("B3a/S", "B3a3-i/S B3a3/S B3ai3-i/S"),
+        ("B3/S", "B3-a3a/S B33a/S"),
         ("B23/S3", "3/23"),
         ("B2/S", "B2/ B2 /2 Seeds"),
         ("B36/S23", "HighLife"),
@@ -31,7 +46,7 @@ fn spellings_have_one_canonical_name() {
         ("B2-a/S1c2", "B2ceikn/S1-e2aceikn"),
         ("W110", "w110"),
         ("MAPAZHyvw", "mapAZHyvw=="),
-        ("B3/S23:T30,30", "Life:t30 :T30,30 Life:T30+30,30"),
+        ("B3/S23:T30,30", "Life:t30 :T30,30 Life:T30+30,30 Life:T30,"),
         ("B3/S23:T0,20", "Life:T,20"),
         ("B3/S23:T30,20-2", "Life:T30,20-22"),
         ("B3/S23:K30,20*", "Life:K30,20"),
@@ -63,7 +78,8 @@ fn malformed_rules_name_their_cause() {
         ("MAPAAA", "86, 22 or 6"),
         ("MAPAAA??A", "base64"),
         ("Life:Q5", "P, T, K, C or S"),
-        ("Life:T", "whole number"),
+        ("Life:Tx", "whole number"),
+        ("B9/S/2", "not 9"),
         ("Life:T2000000001", "2000000000"),
         ("Life:T5+1,5+1", "only one side"),
         ("Life:T5+1,0", "tube"),
@@ -80,13 +96,18 @@ fn malformed_rules_name_their_cause() {
 }
 
 #[test]
-fn rules_of_more_states_are_refused_by_name() {
+fn other_families_are_refused_by_name() {
     for (text, family) in [
         ("345/2/4", "Generations"),
         ("B2/S/C3", "Generations"),
         ("g3b2s", "Generations"),
         ("MAPAZHyvw/3", "Generations"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("Conway--", "unknown name"),
+        ("Life-", "unknown name"),
+        ("B2o/S2m34H", "isotropic hexagonal"),
+        ("b2-ps34hHistory", "isotropic hexagonal"),
+        ("3D5..7/6", "3D rule"),
         ("WireWorld", "rule table"),
         ("StateInvestigator", "Investigator"),
     ] {
@@ -106,6 +127,16 @@ fn neighbourhoods_face_the_right_way() {
     // Only bit 1 is set, which is the neighbourhood of the last digit alone: SE, N and S.
     for (length, born) in [(86, (-1, -1)), (22, (0, 1)), (6, (0, -1))] {
         assert_eq!(after(1, &format!("MAP{:A<length$}", "Q"), &cell), [born]);
+    }
+}
+
+#[test]
+fn a_hexagonal_map_has_its_top_row_first_in_the_families_of_more_states() {
+    // Bit 1 is then a live SE neighbour alone.
+    for suffix in ["History", "Super", "/2", "==/2"] {
+        let name = format!("MAP{:A<22}{suffix}", "Q");
+        assert_eq!(after(1, &name, &[(0, 0)]), [(-1, -1)], "{name}");
+        assert_eq!(rule(&rule(&name).to_string()), rule(&name), "{name}");
     }
 }
 

@@ -14,7 +14,10 @@ fn check_round_trip(original: &Universe, format: Format) {
         Err(error) => return assert_eq!(error.kind(), ErrorKind::Limit, "{error}"),
     };
     let copy = Universe::parse(str::from_utf8(&text).unwrap()).unwrap();
-    assert!(copy.warnings().iter().all(|warning| warning.starts_with("a comment names")));
+    let is_of_comments = |warning: &String| {
+        warning.starts_with("a comment names") || warning.starts_with("a LifeViewer script")
+    };
+    assert!(copy.warnings().iter().all(is_of_comments));
     assert_eq!(copy.population(), original.population(), "{format:?}");
     let lost = |what| warnings.iter().any(|warning| warning.contains(what));
     assert!(lost("the position") || copy.bounding_box() == original.bounding_box(), "{format:?}");

@@ -1,12 +1,12 @@
 //! Adam P. Goucher's apgcodes: strips of five rows, one character a column.
 
 use super::reader::Reader;
-use super::sniff::{is_fence, undecorated};
-use super::source::{Source, trim};
+use super::source::Source;
+use super::text::{is_fence, trim, undecorated};
 use crate::error::{Error, Result, quoted};
-use crate::geometry::{Cell, Point};
+use crate::geometry::Cell;
 use crate::leaf::set_bits;
-use crate::tree::{LeafMap, Tree};
+use crate::tree::Tree;
 
 const STRIP_HEIGHT: i64 = 5;
 
@@ -37,15 +37,14 @@ fn decode(code: &[u8], reader: &mut Reader) -> Result<Tree> {
         || Error::invalid(format!("the apgcode {} is malformed or cut short", quoted(code)));
     let value =
         |symbol: &u8| char::from(*symbol).to_digit(36).filter(|_| !symbol.is_ascii_uppercase());
-    let (mut cells, mut population, mut x, mut top) = (LeafMap::default(), 0u64, 0, 0);
+    let (mut population, mut x, mut top) = (0u64, 0, 0);
     let mut values = body.iter().map(value);
     while let Some(value) = values.next() {
         match value.ok_or_else(malformed)? {
             column @ ..32 => {
-                reader.build(|store| {
-                    set_bits(column.into())
-                        .try_for_each(|y| cells.set(store, (x, top + i64::from(y))))
-                })?;
+                for y in set_bits(column.into()) {
+                    reader.cells.cell((x, top + i64::from(y)), 1)?;
+                }
                 (population, x) = (population + u64::from(column.count_ones()), x + 1);
             }
             32 => x += 2,
@@ -57,7 +56,7 @@ fn decode(code: &[u8], reader: &mut Reader) -> Result<Tree> {
     if body.is_empty() || kind == b's' && number != population.to_string().as_bytes() {
         return Err(malformed());
     }
-    reader.build(|store| cells.into_tree(store, &Point::default()))
+    reader.cells.finish_cells()
 }
 
 pub(super) fn read(source: &mut Source, reader: &mut Reader) -> Result<Tree> {

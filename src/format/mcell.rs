@@ -1,22 +1,21 @@
 //! Mirek Wójtowicz's MCell format.
 
-use super::reader::{Reader, flat_number, moved, with_digit};
-use super::sniff::is_fence;
-use super::source::{Source, decode, trim};
+use super::numbers::{flat_number, moved, with_digit};
+use super::reader::Reader;
+use super::source::Source;
+use super::text::{is_blank_or_fence, split_while, split_word, trim, trim_start};
 use crate::error::{Error, Result, quoted};
 use crate::geometry::{Point, Rect};
-use crate::rule::{Grid, States};
-use crate::tree::{RowBuilder, Tree};
+use crate::rule::{Grid, Topology};
+use crate::tree::Tree;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
+#[derive(Default)]
 struct Board {
-    builder: RowBuilder,
     at: (u64, u64),
     size: Option<(i64, i64)>,
     wraps: bool,
-    /// The first of `#RULE` and `#GOLLY` wins.
-    has_rule: bool,
     /// A family whose `#RULE` is not in survival/birth notation.
     foreign_game: Option<String>,
 }
@@ -27,27 +26,16 @@ impl Board {
             b"#L" => self.cells(value, reader)?,
             b"#D" => reader.notes.labelled_line(value),
             b"#GAME" => {
-                self.foreign_game =
-                    (!matches!(value, b"Life" | b"Generations")).then(|| quoted(value))
+                self.foreign_game = (!matches!(split_word(value).0, b"Life" | b"Generations"))
+                    .then(|| quoted(value))
             }
             b"#RULE" if self.foreign_game.is_some() => {}
-            b"#RULE" | b"#GOLLY" if !std::mem::replace(&mut self.has_rule, true) => {
-                reader.set_rule(value)?
-            }
-            b"#WRAP" => self.wraps = value != b"0",
+            b"#RULE" | b"#GOLLY" => reader.rule_line(value)?,
+            b"#WRAP" => self.wraps = split_word(value).0 != b"0",
             b"#BOARD" => {
-                let malformed = || {
-                    Error::invalid(format!(
-                        "expected a board size such as 60x40, not {}",
-                        quoted(value)
-                    ))
-                };
-                let text = decode(value);
-                let (width, height) = text.split_once('x').ok_or_else(malformed)?;
-                self.size = Some((
-                    flat_number(width.trim().as_bytes())?,
-                    flat_number(height.trim().as_bytes())?,
-                ));
+                let (size, rest) = split_size(value)?;
+                self.size = Some(size);
+                reader.pass_over(rest);
             }
             [b'#', ..] => {}
             _ => {
@@ -73,14 +61,7 @@ impl Board {
                     self.at.0 = moved(x, len)?;
                     let state =
                         std::mem::take(&mut prefix) + u64::from(symbol.saturating_sub(b'A' - 1));
-                    // In MCell the higher states of a two-state rule are the ages of live cells.
-                    if if reader.states == States::Two {
-                        state > 0
-                    } else {
-                        reader.is_live(state)?
-                    } {
-                        reader.build(|store| self.builder.run(store, x, y, len))?;
-                    }
+                    reader.cells.run(x, y, len, state)?;
                 }
                 _ => {
                     return Err(Error::invalid(format!(
@@ -94,44 +75,45 @@ impl Board {
     }
 }
 
+/// The size that `text` starts with, such as `60x40`, and what follows it.
+fn split_size(text: &[u8]) -> Result<((i64, i64), &[u8])> {
+    let (width, rest) = split_while(text, u8::is_ascii_digit);
+    if let [b'x' | b'X', rest @ ..] = trim_start(rest)
+        && let (height @ [_, ..], rest) = split_while(trim_start(rest), u8::is_ascii_digit)
+        && !width.is_empty()
+    {
+        return Ok(((flat_number(width)?, flat_number(height)?), rest));
+    }
+    Err(Error::invalid(format!("expected a board size such as 60x40, not {}", quoted(text))))
+}
+
 pub(super) fn read(source: &mut Source, reader: &mut Reader) -> Result<Tree> {
-    let builder = RowBuilder::new(&Point::default());
-    let mut board = Board {
-        builder,
-        at: (0, 0),
-        size: None,
-        wraps: false,
-        has_rule: false,
-        foreign_game: None,
-    };
+    let mut board = Board::default();
+    reader.cells.take_higher_states_as_ages();
     while let Some((number, line)) = source.next_line()? {
         let line = trim(line);
         if reader.meets_second_pattern(number, line) {
             break;
         }
-        if !line.is_empty() && !is_fence(line) {
-            let (keyword, value) =
-                line.split_at(line.iter().position(u8::is_ascii_whitespace).unwrap_or(line.len()));
-            board.keyword(keyword, trim(value), reader).map_err(|error| error.at_line(number))?;
+        if !is_blank_or_fence(line) {
+            let (keyword, value) = split_word(line);
+            board.keyword(keyword, value, reader).map_err(|error| error.at_line(number))?;
         }
     }
-    if let Some(game) = board.foreign_game.filter(|_| !board.has_rule && !reader.rule_is_replaced) {
+    if let Some(game) = board.foreign_game.filter(|_| reader.lacks_rule()) {
         return Err(Error::unsupported(format!(
             "the MCell family {game} is not supported; only two-state Life-like rules are"
         )));
     }
-    let tree = reader.build(|store| board.builder.finish(store))?;
+    let tree = reader.cells.finish_runs()?;
     let Some((width, height)) = board.size else { return Ok(tree) };
-    let grid = Grid::parse(&format!("{}{width},{height}", if board.wraps { 'T' } else { 'P' }))?;
+    let topology = if board.wraps { Topology::TORUS } else { Topology::Plane };
+    let grid = Grid::new(topology, width, height)?;
     reader.rule = reader.rule.clone().on_grid(grid);
     reader.frame = Rect::new(-(width / 2), -(height / 2), width, height);
-    let Some(live) = tree.bounding_box(reader.store) else { return Ok(tree) };
+    let Some(live) = reader.cells.bounding_box(tree) else { return Ok(tree) };
     let centring =
         |side: i64, used: BigUint| (side + 1 - BigInt::from(used)).div_floor(&2.into()) - side / 2;
-    reader.build(|store| {
-        tree.shifted(
-            store,
-            &Point { x: centring(width, live.width()), y: centring(height, live.height()) },
-        )
-    })
+    let shift = Point { x: centring(width, live.width()), y: centring(height, live.height()) };
+    reader.cells.shifted(tree, &shift)
 }

@@ -1,126 +1,42 @@
 //! Pattern files: any is read by its content, and four kinds are written.
+//!
+//! Each group of modules below imports only from itself and from the groups before it.
 
+// Bytes and lines.
+mod bytes;
+mod output;
+mod source;
+
+// What the formats share.
+mod builder;
+mod fields;
+mod notes;
+mod numbers;
+mod reader;
+mod saved;
+mod signature;
+mod text;
+
+// The formats.
 mod apgcode;
-mod gzip;
 mod life1;
 mod macrocell;
 mod mcell;
-mod notes;
-mod output;
 mod picture;
-mod reader;
 mod rle;
-mod runs;
+
+// Choosing a format, and what is done before and after it is read.
+mod joined;
+mod placement;
+mod quoting;
+mod read;
 mod sniff;
-mod source;
+mod unsigned;
+mod write;
 
 pub(crate) use apgcode::encode_body;
 pub(crate) use notes::Notes;
 pub use output::Output;
-pub(crate) use reader::read;
-
-use crate::error::{Error, Result, quoted};
-use crate::rule::Rule;
-use crate::store::Store;
-use crate::tree::Tree;
-use num_bigint::BigUint;
-use num_traits::Zero;
-use reader::Reader;
-use std::io::{BufWriter, Write};
-use std::{path::Path, str::FromStr};
-
-/// A format that can be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Format {
-    /// `.rle`: holds everything, for patterns whose cells can be listed.
-    Rle,
-    /// `.mc`: holds everything, at any size.
-    Macrocell,
-    /// `.cells` or `.txt`: a picture, without rule, position or generation.
-    Plaintext,
-    /// `.lif` or `.life`: a list of coordinates, without the generation.
-    Life106,
-}
-
-impl Format {
-    /// The format that a file's extension names, under any `.gz`.
-    pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
-        let name =
-            path.as_ref().file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        let extension = name
-            .strip_suffix(".gz")
-            .unwrap_or(&name)
-            .rsplit_once('.')
-            .map(|(_, extension)| extension);
-        let unknown = || {
-            Error::invalid("the name does not tell the format; end it in .rle, .mc, .cells or .lif")
-                .in_file(path.as_ref())
-        };
-        extension.and_then(|extension| extension.parse().ok()).ok_or_else(unknown)
-    }
-}
-
-/// Reads `rle`, `macrocell`, `plaintext`, `life106`, or a format's extension.
-impl FromStr for Format {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text.to_ascii_lowercase().as_str() {
-            "rle" => Ok(Self::Rle),
-            "macrocell" | "mc" => Ok(Self::Macrocell),
-            "plaintext" | "cells" | "txt" => Ok(Self::Plaintext),
-            "life106" | "lif" | "life" => Ok(Self::Life106),
-            _ => Err(Error::invalid(format!(
-                "{} is not rle, macrocell, plaintext or life106",
-                quoted(text)
-            ))),
-        }
-    }
-}
-
-/// What a file held.
-pub(crate) struct Document {
-    pub tree: Tree,
-    pub rule: Rule,
-    pub generation: BigUint,
-    pub notes: Notes,
-    pub format: &'static str,
-    pub warnings: Vec<String>,
-}
-
-/// What a file is to hold.
-pub(crate) struct Saved<'a> {
-    pub store: &'a Store,
-    pub tree: Tree,
-    pub rule: &'a Rule,
-    pub generation: &'a BigUint,
-    pub notes: &'a Notes,
-}
-
-impl Saved<'_> {
-    /// Returns warnings of what the format cannot hold. A refusal comes before any byte is written.
-    pub fn write(&self, out: &mut dyn Write, format: Format) -> Result<Vec<String>> {
-        let mut out = BufWriter::with_capacity(1 << 16, out);
-        let warnings = match format {
-            Format::Rle => rle::write(self, &mut out),
-            Format::Macrocell => macrocell::write(self, &mut out),
-            Format::Plaintext => picture::write(self, &mut out),
-            Format::Life106 => life1::write(self, &mut out),
-        }?;
-        out.flush()?;
-        Ok(warnings)
-    }
-}
-
-/// The warning for a format that has no generation, and perhaps no rule or position.
-fn lost(saved: &Saved, format: &str, drops_rule: bool, drops_position: bool) -> Vec<String> {
-    let losses = [
-        (drops_rule && *saved.rule != Rule::default()).then(|| format!("the rule {}", saved.rule)),
-        drops_position.then(|| "the position".into()),
-        (!saved.generation.is_zero()).then(|| "the generation".into()),
-    ];
-    let losses: Vec<String> = losses.into_iter().flatten().collect();
-    let warning = format!("{format} cannot hold {}; RLE and macrocell can", losses.join(" or "));
-    (!losses.is_empty()).then_some(warning).into_iter().collect()
-}
+pub(crate) use read::{Document, read};
+pub(crate) use saved::Saved;
+pub use write::Format;

@@ -1,10 +1,13 @@
-//! Tells formats apart by their content.
+//! Finds a file's format: by its signature if it has one, and otherwise by its content.
 
-use super::picture::Symbols;
-use super::rle::is_header;
-use super::source::{Source, strip_prefix_ignoring_case, trim, trim_start};
-use super::{Reader, apgcode};
-use crate::error::{Error, Result, quoted};
+use super::joined::{self, InnerHeader};
+use super::quoting::{Unquoted, is_quoted};
+use super::reader::Reader;
+use super::signature::{Signature, is_rle_header};
+use super::source::Source;
+use super::text::{has_only, is_blank_or_fence, trim, undecorated};
+use super::unsigned::{Unsigned, is_remark, is_rle_body};
+use crate::error::Result;
 
 /// How much text, comments apart, is searched for a signature or a header.
 const WINDOW: usize = 1 << 20;
@@ -13,106 +16,184 @@ const WINDOW: usize = 1 << 20;
 const MAX_LINES: usize = 1 << 18;
 
 pub(super) enum Kind {
-    Rle { has_header: bool },
-    Macrocell,
-    Life1,
-    MCell,
-    Apgcode,
-    Picture(Symbols),
-}
-
-/// `line` without blanks and without an opening tag for code.
-pub(super) fn undecorated(line: &[u8]) -> &[u8] {
-    let line = trim_start(line);
-    let tagged = ["[code]", "<pre>", "<code>", "```", "`", "\""]
-        .iter()
-        .find_map(|tag| strip_prefix_ignoring_case(line, tag));
-    tagged.map_or(line, trim_start)
-}
-
-/// Whether `line` only opens or closes a block of code.
-pub(super) fn is_fence(line: &[u8]) -> bool {
-    let line = trim(line);
-    let is_tag = |tag: &&str| line.eq_ignore_ascii_case(tag.as_bytes());
-    let language = line.strip_prefix(b"```").or(line.strip_prefix(b"~~~"));
-    ["[code]", "[/code]", "<pre>", "</pre>", "<code>", "</code>"].iter().any(is_tag)
-        || language.is_some_and(|name| name.iter().all(u8::is_ascii_alphabetic))
-}
-
-/// The format that a pattern starting with this line declares.
-pub(super) fn signature(line: &[u8]) -> Option<Kind> {
-    let line = undecorated(line);
-    let after = |prefix| strip_prefix_ignoring_case(line, prefix);
-    if after("[M2]").is_some() {
-        Some(Kind::Macrocell)
-    } else if after("#Life")
-        .is_some_and(|rest| trim(rest).is_empty() || trim(rest).starts_with(b"1.0"))
-    {
-        Some(Kind::Life1)
-    } else if after("#MCell").is_some() {
-        Some(Kind::MCell)
-    } else {
-        is_header(line).then_some(Kind::Rle { has_header: true })
-    }
-}
-
-fn is_remark(line: &[u8]) -> bool {
-    is_fence(line) || matches!(undecorated(line), [] | [b'#' | b'!', ..])
+    Signed(Signature),
+    Unsigned(Unsigned),
 }
 
 /// Finds the format. For one with a signature line, all up to the end of that line is consumed.
 pub(super) fn sniff(source: &mut Source, reader: &mut Reader) -> Result<Kind> {
-    while source
-        .peek_line(0, WINDOW)?
-        .is_some_and(|line| line.len() < WINDOW && (trim(line).is_empty() || is_fence(line)))
-    {
-        source.next_line()?;
+    let mut opening = Opening::find(source)?;
+    if opening.is_quoted(source)? {
+        source.adapt(Unquoted::new);
+        opening = Opening::find(source)?;
     }
-    let (mut offset, mut searched, mut cells_skipped) = (0, 0, false);
-    while searched < WINDOW {
-        let is_comment = source
-            .peek_line(offset, WINDOW)?
-            .is_some_and(|line| is_remark(line) && line.iter().any(u8::is_ascii_alphabetic));
-        let Some(line) = source.peek_line(offset, if is_comment { usize::MAX } else { WINDOW })?
-        else {
-            break;
-        };
-        let length = line.len() + 1;
-        if let Some(kind) = signature(line) {
-            if matches!(kind, Kind::Life1) && has_rle_header_next(source, offset + length)? {
-                return Ok(Kind::Rle { has_header: true });
-            }
-            if cells_skipped {
-                reader.warn("lines that look like cells stand before the pattern's header, and were not read");
-            }
-            if !matches!(kind, Kind::Rle { .. }) {
-                keep_titles(source, reader)?;
-            }
-            return Ok(kind);
+    if opening.restore_line_ends(source, reader)? {
+        opening = Opening::find(source)?;
+    }
+    let Some(signature) = opening.signature else {
+        let first_line = source.line_number();
+        let lines = opening.lines(source)?;
+        let kind = Unsigned::infer(&lines, first_line)?;
+        if kind.could_be_list(&lines) {
+            reader.warn("the zeros and ones were read as a picture; if they are coordinates, put `#Life 1.06` above them");
         }
-        cells_skipped |= !is_remark(line)
-            && line.len() > 2
-            && (is_rle_body(&[trim(line)]) || line.iter().all(|byte| b".O*".contains(byte)));
-        offset += length;
-        searched += if is_comment { 0 } else { length };
+        return Ok(Kind::Unsigned(kind));
+    };
+    if signature == Signature::Life1 && has_rle_header_next(source, opening.length)? {
+        return Ok(Kind::Signed(Signature::Rle));
     }
-    let first_line = source.line_number();
-    let held = source.peek(0)?;
-    let sample = &held[..offset.min(held.len())];
-    let mut lines: Vec<&[u8]> = sample.split(|&byte| byte == b'\n').take(MAX_LINES).collect();
-    // The last line may have been cut in the middle of a run.
-    if let Some(long) = lines.last_mut().filter(|line| line.len() >= WINDOW) {
-        *long = &long
-            [..long.iter().rposition(u8::is_ascii_punctuation).map_or(long.len(), |at| at + 1)];
+    if opening.has_cells {
+        reader.warn(
+            "lines that look like cells stand before the pattern's header, and were not read",
+        );
     }
-    unsigned_kind(&lines, first_line)
+    if signature != Signature::Rle {
+        keep_titles(source, reader)?;
+    }
+    Ok(Kind::Signed(signature))
+}
+
+/// The lines above the signature or, if there is none, those that were searched for one.
+struct Opening {
+    signature: Option<Signature>,
+    /// Their bytes, line ends included.
+    length: usize,
+    /// Whether some of them look like cells.
+    has_cells: bool,
+}
+
+impl Opening {
+    /// Consumes only leading blank lines.
+    fn find(source: &mut Source) -> Result<Self> {
+        while source
+            .peek_line(0, WINDOW)?
+            .is_some_and(|line| line.len() < WINDOW && is_blank_or_fence(line))
+        {
+            source.next_line()?;
+        }
+        let mut opening = Self { signature: None, length: 0, has_cells: false };
+        let mut searched = 0;
+        while searched < WINDOW {
+            let is_comment = source
+                .peek_line(opening.length, WINDOW)?
+                .is_some_and(|line| is_remark(line) && line.iter().any(u8::is_ascii_alphabetic));
+            let most = if is_comment { usize::MAX } else { WINDOW };
+            let Some(line) = source.peek_line(opening.length, most)? else { break };
+            opening.signature = Signature::of(line);
+            if opening.signature.is_some() {
+                break;
+            }
+            opening.has_cells |= !is_remark(line)
+                && line.len() > 2
+                && (is_rle_body(&[trim(line)]) || has_only(line, b".O*"));
+            opening.length += line.len() + 1;
+            searched += if is_comment { 0 } else { line.len() + 1 };
+        }
+        Ok(opening)
+    }
+
+    fn lines<'s>(&self, source: &'s mut Source) -> Result<Vec<&'s [u8]>> {
+        let held = source.peek(0)?;
+        let sample = &held[..self.length.min(held.len())];
+        let mut lines: Vec<_> = sample.split(|&byte| byte == b'\n').take(MAX_LINES).collect();
+        // The last line may have been cut in the middle of a run.
+        if let Some(long) = lines.last_mut().filter(|line| line.len() >= WINDOW) {
+            let end =
+                long.iter().rposition(u8::is_ascii_punctuation).map_or(long.len(), |at| at + 1);
+            *long = &long[..end];
+        }
+        Ok(lines)
+    }
+
+    /// Whether the pattern is in a quotation. One that stands outside it comes first.
+    fn is_quoted(&self, source: &mut Source) -> Result<bool> {
+        if self.signature.is_some() {
+            // A selection often starts after the mark of its first line.
+            return Ok(line_after(source, self.length)?.is_some_and(is_quoted));
+        }
+        let lines = self.lines(source)?;
+        let is_whole_outside =
+            || matches!(Unsigned::infer(&lines, 1), Ok(Unsigned::Rle | Unsigned::Apgcode));
+        Ok(lines.iter().any(|line| is_quoted(line)) && !is_whole_outside())
+    }
+
+    /// Splits a line that holds what should be several, and returns whether there was one.
+    fn restore_line_ends(&self, source: &mut Source, reader: &mut Reader) -> Result<bool> {
+        let (range, restored) = match self.signature {
+            Some(Signature::Rle) => return Ok(false),
+            Some(signature) => {
+                let is_last = line_after(source, self.length)?.is_none();
+                let line = source.peek_line(self.length, usize::MAX)?.unwrap_or_default();
+                (
+                    self.length..self.length + line.len(),
+                    joined::restore_signed(line, signature, is_last)?,
+                )
+            }
+            None => {
+                let lines = self.lines(source)?;
+                if let Some(range) = text_before_inner_header(&lines) {
+                    let restored = joined::restore_comments(&source.peek(0)?[range.clone()]);
+                    source.splice(range, restored);
+                    return Ok(true);
+                }
+                let is_lone_comment = lines[0].starts_with(b"!")
+                    && lines[1..].iter().all(|line| is_blank_or_fence(line));
+                (
+                    0..lines[0].len(),
+                    is_lone_comment.then(|| joined::restore_plaintext(lines[0])).flatten(),
+                )
+            }
+        };
+        let Some(mut restored) = restored else { return Ok(false) };
+        // The line's own end is still there.
+        restored.pop();
+        source.splice(range, restored);
+        reader.warn(
+            "the file had lost its line ends, which were put back; an empty row may be missing",
+        );
+        Ok(true)
+    }
+}
+
+/// Where the title or comments are that hide the header of a text with no other pattern in it.
+fn text_before_inner_header(lines: &[&[u8]]) -> Option<std::ops::Range<usize>> {
+    let (index, header) = lines
+        .iter()
+        .enumerate()
+        .rev()
+        .find_map(|(index, line)| Some((index, InnerHeader::find(line)?)))?;
+    let is_last = lines[index + 1..].iter().all(|line| is_blank_or_fence(line));
+    let is_pattern = match Unsigned::infer(lines, 1) {
+        // The rest of a body that was wrapped reads as a pattern by itself.
+        Ok(Unsigned::Rle) => !header.is_closed && !is_last,
+        Ok(_) => false,
+        Err(_) => !header.is_closed || is_last,
+    };
+    let start: usize = lines[..index].iter().map(|line| line.len() + 1).sum();
+    is_pattern.then_some(start..start + header.offset)
+}
+
+/// The first line with something on it after the one at `offset`, if it is near.
+fn line_after<'s>(source: &'s mut Source, offset: usize) -> Result<Option<&'s [u8]>> {
+    let mut next = offset;
+    while let Some(line) = source.peek_line(next, WINDOW)? {
+        let (is_found, length) = (next > offset && !is_blank_or_fence(line), line.len());
+        if is_found {
+            return source.peek_line(next, WINDOW);
+        }
+        next += length + 1;
+        if next - offset > WINDOW {
+            break;
+        }
+    }
+    Ok(None)
 }
 
 /// Whether only comments stand between `offset` and an RLE header, which outranks a stale `#Life`.
 fn has_rle_header_next(source: &mut Source, mut offset: usize) -> Result<bool> {
     while let Some(line) = source.peek_line(offset, WINDOW)?.filter(|_| offset < WINDOW) {
         if !is_remark(line) {
-            return Ok(is_header(undecorated(line)));
+            return Ok(is_rle_header(undecorated(line)));
         }
         offset += line.len() + 1;
     }
@@ -121,72 +202,14 @@ fn has_rle_header_next(source: &mut Source, mut offset: usize) -> Result<bool> {
 
 /// Consumes the signature line, and keeps those above it as comments.
 fn keep_titles(source: &mut Source, reader: &mut Reader) -> Result<()> {
-    while let Some((_, line)) = source.next_line()?.filter(|(_, line)| signature(line).is_none()) {
+    while let Some((_, line)) =
+        source.next_line()?.filter(|(_, line)| Signature::of(line).is_none())
+    {
         match trim(line) {
             [b'#', rest @ ..] => reader.notes.hash_line(rest),
-            title if title.is_empty() || is_fence(title) => {}
+            title if is_blank_or_fence(title) => {}
             title => reader.notes.comment(title),
         }
     }
     Ok(())
-}
-
-/// The format of a text that does not declare one.
-fn unsigned_kind(lines: &[&[u8]], first_line: u64) -> Result<Kind> {
-    let data: Vec<&[u8]> = lines
-        .iter()
-        .filter(|line| !is_remark(line) || trim(line) == b"!")
-        .map(|line| trim(undecorated(line)))
-        .collect();
-    if lines.iter().all(|line| trim(line).is_empty()) {
-        return Err(Error::invalid(
-            "there is nothing in it; an empty pattern is `x = 0, y = 0` and then `!`",
-        ));
-    }
-    if data.first().is_some_and(|line| apgcode::is_code(line)) {
-        return Ok(Kind::Apgcode);
-    }
-    if !trim(lines[0]).starts_with(b"!") && is_rle_body(&data) {
-        return Ok(Kind::Rle { has_header: false });
-    }
-    let is_life1_keyword = |line: &&[u8]| {
-        matches!(
-            trim(line),
-            [b'#', b'P'] | [b'#', b'P' | b'R', b' ' | b'\t' | b'-' | b'0'..=b'9', ..]
-        )
-    };
-    if lines.iter().any(is_life1_keyword)
-        && !data.is_empty()
-        && data.iter().all(|line| line.iter().all(|byte| b".*".contains(byte)))
-    {
-        return Ok(Kind::Life1);
-    }
-    Symbols::infer(lines).map(Kind::Picture).map_err(|at| {
-        let line = trim(lines[at]);
-        let what = match line {
-            [b'<', ..] => "this is a web page, not a pattern; a download may have failed".into(),
-            _ if line.contains(&0) => "this is binary data, not a pattern".into(),
-            [b'#', ..] if data.is_empty() => {
-                "there are comments but no pattern; the file may be cut short".into()
-            }
-            _ => format!("{} is not part of a pattern in any known format", quoted(line)),
-        };
-        Error::invalid(what).at_line(first_line + at as u64)
-    })
-}
-
-/// Whether these lines start with runs of cells, and could not be a picture or prose instead.
-fn is_rle_body(lines: &[&[u8]]) -> bool {
-    let text = || lines.iter().flat_map(|line| line.iter().copied());
-    let body = || text().take_while(|&byte| byte != b'!');
-    let only = |symbols: &[u8]| {
-        body()
-            .all(|byte| byte.is_ascii_digit() || b" \t$".contains(&byte) || symbols.contains(&byte))
-    };
-    let (has_rows, has_end) = (body().any(|byte| byte == b'$'), text().any(|byte| byte == b'!'));
-    let has_runs = (lines.len() == 1 || body().any(|byte| byte == b'b'))
-        && body().any(|byte| matches!(byte, b'1'..=b'9'));
-    body().any(|byte| b"oOA".contains(&byte))
-        && (only(b"bo") && (has_rows || has_end || has_runs)
-            || has_rows && (only(b"BO") || only(b".A")))
 }

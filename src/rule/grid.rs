@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result, quoted};
 use crate::geometry::{Axis, Cell, Rect};
+use num_bigint::BigInt;
 use std::{fmt, ops::Range};
 
 const MAX_SIDE: i64 = 2_000_000_000;
@@ -20,6 +21,10 @@ pub(crate) enum Topology {
     },
     Cross,
     Sphere,
+}
+
+impl Topology {
+    pub const TORUS: Self = Self::Torus { shift: (0, 0) };
 }
 
 /// A side of 0 is infinite; at least one side is finite.
@@ -62,6 +67,28 @@ impl Side {
 }
 
 impl Grid {
+    /// A plane or a plain torus; `None` if both sides are 0.
+    pub fn new(
+        topology: Topology,
+        width: impl Into<BigInt>,
+        height: impl Into<BigInt>,
+    ) -> Result<Option<Self>> {
+        let side = |length: BigInt| {
+            i64::try_from(&length).ok().filter(|length| (0..=MAX_SIDE).contains(length)).ok_or_else(
+                || {
+                    Error::invalid(format!(
+                        "a side of a grid is a whole number up to {MAX_SIDE}, not {length}"
+                    ))
+                },
+            )
+        };
+        Ok(Self { topology, width: side(width.into())?, height: side(height.into())? }.if_bounded())
+    }
+
+    fn if_bounded(self) -> Option<Self> {
+        (self.width > 0 || self.height > 0).then_some(self)
+    }
+
     /// Reads what follows the colon; `None` is the unbounded plane.
     pub fn parse(text: &str) -> Result<Option<Self>> {
         Self::from_suffix(&text.to_ascii_uppercase()).map_err(|cause| {
@@ -73,6 +100,11 @@ impl Grid {
     }
 
     fn from_suffix(text: &str) -> Result<Option<Self>, &'static str> {
+        // As in Golly, a grid with no size is no grid.
+        let text = text.strip_suffix(',').unwrap_or(text);
+        if matches!(text, "" | "P" | "T" | "K" | "C" | "S") {
+            return Ok(None);
+        }
         let (letter, sides) = text.split_at_checked(1).ok_or("it starts with P, T, K, C or S")?;
         let (across, down) = match sides.split_once(',') {
             Some(_) if letter == "S" => return Err("a sphere has one size"),
@@ -103,8 +135,7 @@ impl Grid {
             "S" => Topology::Sphere,
             _ => return Err("it starts with P, T, K, C or S"),
         };
-        let grid = Self { topology, width: across.length, height: down.length };
-        Ok((grid.width > 0 || grid.height > 0).then_some(grid))
+        Ok(Self { topology, width: across.length, height: down.length }.if_bounded())
     }
 
     fn klein(across: Side, down: Side) -> Result<Topology, &'static str> {

@@ -40,6 +40,7 @@ impl List {
     pub fn parse(text: &str, neighbours: usize) -> Result<Self, String> {
         let most = neighbours.count_ones();
         let mut list = Self::default();
+        let mut is_listed = [false; 9];
         let mut symbols = text.chars().peekable();
         while let Some(symbol) = symbols.next() {
             let count = symbol.to_digit(10).ok_or("it is not a known name or notation")?;
@@ -56,11 +57,14 @@ impl List {
                 let position = arrangements(count).iter().position(|&(name, _)| name == letter);
                 letters |= 1 << position.ok_or(format!("{count} has no arrangement `{letter}`"))?;
             }
-            list.0[count] |= match (negated, letters) {
-                (true, 0) => return Err(format!("letters must follow `{count}-`")),
-                (false, 1..) => letters,
-                _ => every_letter(count) & !letters,
-            };
+            if negated && letters == 0 {
+                return Err(format!("letters must follow `{count}-`"));
+            }
+            // As in Golly, a count's first part may stand for all of it; later ones only add or remove.
+            if !std::mem::replace(&mut is_listed[count], true) && (negated || letters == 0) {
+                list.0[count] = every_letter(count);
+            }
+            if negated { list.0[count] &= !letters } else { list.0[count] |= letters }
         }
         Ok(list)
     }

@@ -2,7 +2,9 @@
 
 mod grid;
 mod hensel;
+mod names;
 mod notation;
+mod refusal;
 mod table;
 
 pub(crate) use grid::{Grid, Topology};
@@ -10,6 +12,7 @@ pub(crate) use table::{Counts, Orientation, Table, cell, neighbourhood_offsets};
 
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
+use notation::HexOrder;
 use std::{fmt, str::FromStr};
 
 /// A two-state rule, with the bounded grid that it runs on, if any. The default is Life.
@@ -53,18 +56,28 @@ impl Rule {
             Some((notation, grid)) => (notation, Grid::parse(grid)),
             None => (text.as_str(), Ok(None)),
         };
-        let without = |suffix: &str| {
-            let (rest, end) =
+        let with_suffix = |suffix: &str, states| {
+            let (base, end) =
                 notation.split_at_checked(notation.len().checked_sub(suffix.len())?)?;
-            end.eq_ignore_ascii_case(suffix).then(|| notation::parse(rest).ok())?
+            let base = base
+                .strip_suffix(['-', '_'])
+                .filter(|name| names::spelling(name).is_some())
+                .unwrap_or(base);
+            let base = end
+                .eq_ignore_ascii_case(suffix)
+                .then(|| notation::parse(base, HexOrder::TopFirst).ok())??;
+            Some((base, states))
         };
-        let ((name, table), states) = match (without("history"), without("super")) {
-            (Some(rule), _) => (rule, States::History),
-            (_, Some(rule)) => (rule, States::Super),
-            _ if notation.is_empty() && text.contains(':') => {
-                (notation::parse("life")?, States::Two)
+        let ((name, table), states) = match with_suffix("history", States::History)
+            .or_else(|| with_suffix("super", States::Super))
+        {
+            Some(rule) => rule,
+            None => {
+                let is_grid_alone = notation.is_empty() && text.len() > 1;
+                let notation = if is_grid_alone { "Life" } else { notation };
+                let rule = notation::parse(notation, HexOrder::BottomFirst);
+                (rule.map_err(|cause| refusal::explain(notation, &cause))?, States::Two)
             }
-            _ => (notation::parse(notation)?, States::Two),
         };
         Ok((Self { name, table, grid: grid? }, states))
     }

@@ -1,87 +1,51 @@
 //! The ways of writing a two-state rule, apart from its grid.
 
 use super::hensel::List;
+use super::names;
 use super::table::{Table, cell::*};
-use crate::error::{Error, Result, quoted};
 use base64::{Engine, alphabet, engine};
 
-const NAMES: [(&str, &str); 19] = [
-    ("life", "B3/S23"),
-    ("conway", "B3/S23"),
-    ("conwayslife", "B3/S23"),
-    ("gameoflife", "B3/S23"),
-    ("conwaysgameoflife", "B3/S23"),
-    ("highlife", "B36/S23"),
-    ("seeds", "B2/S"),
-    ("dayandnight", "B3678/S34678"),
-    ("day&night", "B3678/S34678"),
-    ("lifewithoutdeath", "B3/S012345678"),
-    ("replicator", "B1357/S1357"),
-    ("diamoeba", "B35678/S5678"),
-    ("2x2", "B36/S125"),
-    ("morley", "B368/S245"),
-    ("anneal", "B4678/S35678"),
-    ("maze", "B3/S12345"),
-    ("34life", "B34/S34"),
-    ("drylife", "B37/S23"),
-    ("tlife", "B3/S2-i34q"),
-];
-
-/// The canonical name and the table of a rule written without blanks.
-pub(super) fn parse(text: &str) -> Result<(String, Table)> {
-    let lower = text.to_ascii_lowercase();
-    let bare = lower.replace(['\'', '’', '-', '_'], "");
-    if let Some((_, spelling)) = NAMES.iter().find(|(name, _)| *name == bare) {
-        return parse(spelling);
-    }
-    let parsed = match lower.as_bytes() {
-        [b'm', b'a', b'p', ..] => map(&text[3..]),
-        [b'w', b'0'..=b'9', ..] => wolfram(&lower[1..]),
-        _ => birth_and_survival(&lower),
-    };
-    // A Generations rule of two states is an ordinary one.
-    let two_states = || {
-        let lists = ["/2", "/c2", "/g2"].iter().find_map(|count| lower.strip_suffix(count))?;
-        birth_and_survival(lists).ok()
-    };
-    parsed.or_else(|cause| two_states().ok_or(cause)).map_err(|cause| {
-        match many_state_family(&lower) {
-            Some(family) => Error::unsupported(format!(
-                "the rule {} is {family}; only two-state rules on the nearest neighbours are supported",
-                quoted(text)
-            )),
-            None => Error::invalid(format!(
-                "cannot read the rule {}: {cause} (a rule looks like B3/S23)",
-                quoted(text)
-            )),
-        }
-    })
+/// The order of the cells in a hexagonal `MAP`. Golly has one for plain two-state rules, and the
+/// other for Generations, History and Super.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum HexOrder {
+    BottomFirst,
+    TopFirst,
 }
 
-fn many_state_family(lower: &str) -> Option<&'static str> {
-    let starts =
-        |letter| lower.starts_with(letter) && lower[1..].starts_with(|c: char| c.is_ascii_digit());
-    let state_count = lower.rsplit_once('/').filter(|(_, last)| {
-        let digits = last.trim_start_matches(['c', 'g']).trim_end_matches(['h', 'v']);
-        digits.parse::<u16>().is_ok()
-    });
-    let is_generations = state_count.is_some_and(|(rest, _)| match rest.strip_prefix("map") {
-        Some(data) => matches!(data.trim_end_matches('=').len(), 6 | 22 | 86),
-        None => rest.contains('/'),
-    });
-    if is_generations || starts('g') {
-        Some("a Generations rule")
-    } else if starts('r') && lower.contains(',') || lower.split(',').count() == 5 {
-        Some("a Larger than Life rule")
-    } else if lower.ends_with("investigator") {
-        Some("an Investigator rule")
-    } else {
-        let is_notation = |c: char| c.is_ascii_digit() || c == '/';
-        let spells_counts =
-            lower.trim_start_matches(['b', 's']).starts_with(is_notation) || lower.len() < 3;
-        (!spells_counts && !starts('w') && !lower.starts_with("map"))
-            .then_some("an unknown name, or a rule table")
+/// The canonical name and the table of a rule written without blanks. The error is the cause.
+pub(super) fn parse(text: &str, order: HexOrder) -> Result<(String, Table), String> {
+    if let Some(spelling) = names::spelling(text) {
+        return parse(spelling, order);
     }
+    let lower = text.to_ascii_lowercase();
+    match lower.as_bytes() {
+        [b'm', b'a', b'p', ..] => map(&text[3..], order).or_else(|cause| {
+            let data = without_last_count(&lower[3..]).ok_or(cause)?;
+            map(&text[3..][..data.len()], HexOrder::TopFirst)
+        }),
+        [b'w', b'0'..=b'9', ..] => wolfram(&lower[1..]),
+        _ => birth_and_survival(&lower).or_else(|cause| {
+            let lists = two_state_generations(&lower).ok_or(&cause)?;
+            birth_and_survival(&lists)
+                .map_err(|inner| if lists.contains('/') { inner } else { cause })
+        }),
+    }
+}
+
+/// A Generations rule of two states is an ordinary one. This is its spelling without the count.
+fn two_state_generations(lower: &str) -> Option<String> {
+    if let Some(lists) = lower.strip_prefix("g2").or(lower.strip_prefix("c2")) {
+        let lists = lists.strip_prefix('/').unwrap_or(lists);
+        return lists.starts_with(['b', 's']).then(|| lists.into());
+    }
+    let (rest, neighbourhood) =
+        lower.split_at(lower.strip_suffix(['h', 'v']).unwrap_or(lower).len());
+    Some(format!("{}{neighbourhood}", without_last_count(rest)?))
+}
+
+fn without_last_count(lower: &str) -> Option<&str> {
+    ["/2", "/c2", "/g2", "_2", "g2"].iter().find_map(|count| lower.strip_suffix(count))
 }
 
 fn birth_and_survival(lower: &str) -> Result<(String, Table), String> {
@@ -114,20 +78,32 @@ fn wolfram(digits: &str) -> Result<(String, Table), String> {
     Ok((format!("W{number}"), table))
 }
 
-fn map(data: &str) -> Result<(String, Table), String> {
+fn map(data: &str, order: HexOrder) -> Result<(String, Table), String> {
     let data = data.trim_end_matches('=');
-    let digits: &[usize] = match data.len() {
+    // The cells that make up the number of a bit, from its highest digit.
+    let canonical: &[usize] = match data.len() {
         86 => &[NW, N, NE, W, CENTRE, E, SW, S, SE],
         22 => &[S, SE, W, CENTRE, E, NW, N],
         6 => &[N, W, CENTRE, E, S],
         length => return Err(format!("MAP takes 86, 22 or 6 characters, not {length}")),
     };
+    let is_top_first = data.len() == 22 && order == HexOrder::TopFirst;
+    let written = if is_top_first { &[NW, N, W, CENTRE, E, S, SE] } else { canonical };
+    let bit_number = |digits: &[usize], cells: usize| {
+        digits.iter().fold(0, |bit, digit| bit << 1 | usize::from(cells & digit != 0))
+    };
     let lenient = engine::general_purpose::NO_PAD.with_decode_allow_trailing_bits(true);
     let base64 = engine::GeneralPurpose::new(&alphabet::STANDARD, lenient);
     let bytes = base64.decode(data).map_err(|_| "the MAP data is not base64")?;
     let table = Table::from_fn(|cells| {
-        let bit = digits.iter().fold(0, |bit, digit| bit << 1 | usize::from(cells & digit != 0));
+        let bit = bit_number(written, cells);
         bytes[bit / 8] << (bit % 8) & 0x80 != 0
     });
-    Ok((format!("MAP{}", base64.encode(&bytes)), table))
+    // The name has no suffix, so it must be in the order of a plain rule.
+    let mut reordered = vec![0u8; bytes.len()];
+    for cells in (0..=ALL).filter(|&cells| table.lives(cells)) {
+        let bit = bit_number(canonical, cells);
+        reordered[bit / 8] |= 0x80 >> (bit % 8);
+    }
+    Ok((format!("MAP{}", base64.encode(&reordered)), table))
 }

@@ -32,7 +32,13 @@ fn malformed_text_names_its_line_and_cause() {
         (".x.\n..O\nxxx", 1, "any known format"),
         ("!A zero for an O\n.O.\n..0\nOOO", 3, "any known format"),
         ("!Which is dead?\noxo\noox\nxxx", 2, "any known format"),
-        ("10 11\n11 10\n", 1, "any known format"),
+        ("10 11\n11 10 1\n", 2, "two numbers"),
+        ("3D version=1 size=30\nx=2 y=1 z=2 rule=3D5..7/6\n2o/2o!", 2, "3D pattern"),
+        ("x = 3, y = 3, B36/S23\no!", 1, "`rule =`"),
+        ("x = 3, y = 1, rule = B3/S233o!", 1, "runs into the cells"),
+        ("#CXRLE Pos 1,2\nx = 1, y = 1\no!", 1, "Pos=X,Y"),
+        ("#CXRLE Pos=1,2.5\nx = 1, y = 1\no!", 1, "Pos=X,Y"),
+        ("[M2]\n#G 1 000 000", 2, "without blanks"),
     ] {
         let error = refusal(text);
         assert!(error.to_string().contains(cause), "{text}: {error}");
@@ -49,7 +55,11 @@ fn faults_of_a_whole_file_name_their_cause() {
         (b"{\\rtf1 bo$2bo$3o!}", "rich text"),
         (b"\0\0\0\0\0\0", "binary data"),
         (b"Let\nx = 5\n", "half an RLE header"),
-        (b"x = 5, y = 1, rule = B3/S23:T4,4\n5o!", "lie on the grid"),
+        (b"x = 5, y = 3 is the answer\n", "half an RLE header"),
+        (b"x = 2, y = 22o$2o!", "runs into the cells"),
+        (b"x = 5, y = 1, rule = B36/S23:T4,4\n5o!", "or with none: `--rule B36/S23`"),
+        (b"#CXRLE Pos=9,9\nx = 1, y = 1, rule = Life:T4\no!", "its rule: `--rule B3/S23:T4,4`"),
+        (b"#MCell\n#BOARD 3000000000x5", "up to 2000000000"),
         (b"#MCell\n#GAME Margolus\n#RULE MS,D0\n#L A", "Margolus"),
     ] {
         let error = refusal(bytes);
@@ -63,6 +73,8 @@ fn gzip_is_checked_to_its_last_byte() {
     for length in 2..bytes.len() {
         assert!(refusal(&bytes[..length]).to_string().contains("cut short"), "{length}");
     }
+    let with_junk = [&bytes[..], b"\0\0neither padding nor a member"].concat();
+    assert!(refusal(with_junk).to_string().contains("damaged"));
     *bytes.iter_mut().nth_back(5).unwrap() ^= 1;
     assert!(refusal(bytes).to_string().contains("damaged"));
 }

@@ -2,22 +2,6 @@
 
 use super::*;
 
-const ONE_OF_EACH: [&str; 7] = [
-    "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n",
-    "[M2]\n#R B3/S23\n$.*$..*$***$\n4 0 0 0 1\n",
-    "!Name: Glider\n.O.\n..O\nOOO\n",
-    ".x.\n..x\nxxx\n",
-    "#Life 1.05\n#P 0 0\n.*\n..*\n***\n",
-    "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n",
-    "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$2.A$\n#L 3A\n",
-];
-
-fn assert_reads(bytes: impl AsRef<[u8]>, expected: &[(i64, i64)]) {
-    let (universe, shown) = (read(&bytes), bytes.as_ref().escape_ascii());
-    assert_eq!(cells(&universe), expected, "{shown}");
-    assert_eq!(universe.warnings(), [""; 0], "{shown}");
-}
-
 #[test]
 fn every_format_survives_saving_and_pasting() {
     for text in ONE_OF_EACH {
@@ -25,7 +9,7 @@ fn every_format_survives_saving_and_pasting() {
         let utf16 = |bytes: fn(u16) -> [u8; 2]| {
             format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
         };
-        let variants: [Vec<u8>; 14] = [
+        let variants: [Vec<u8>; 20] = [
             text.into(),
             text.trim_end().into(),
             text.replace('\n', "\r\n").into(),
@@ -38,6 +22,12 @@ fn every_format_survives_saving_and_pasting() {
             format!("[code]\n{text}[/code]\n").into(),
             utf16(u16::to_le_bytes),
             utf16(u16::to_be_bytes),
+            format!("\u{feff}\u{feff}{text}").into(),
+            text.replace('\n', "\r\r\n").into(),
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            [gzipped(text), vec![0; 70_000]].concat(),
+            [gzipped(text), b"\r\n\x1a".into()].concat(),
+            [gzipped(&text[..5]), vec![0; 3], gzipped(""), gzipped(&text[5..])].concat(),
             gzipped(text),
             gzipped(gzipped(utf16(u16::to_le_bytes))),
         ];
@@ -94,9 +84,11 @@ fn pictures_in_all_their_symbols() {
         "!\n.o\n..*\nOOO",
         "!\n-O-\n--O\nOOO",
         "!dblife\n.O\n2.O\n3O5k10h@",
+        "!dblife\n.O\n2.O\n3O\n5k10h",
     ] {
         assert_reads(text, &GLIDER);
     }
+    assert_reads("!So is a cursor command\n2k3h@!\n.O\n..O\nOOO", &glider_at(0, 1));
     assert_reads("!A blank line is a row\n\n.O\n..O\nOOO", &glider_at(0, 1));
 }
 

@@ -26,6 +26,10 @@ fn doubtful_files_are_read_with_one_warning() {
         (".O.\n  ..O\n  OOO", 5, "blanks among the cells, first on line 2"),
         ("!Rule: B36/S23\nOOO", 3, "names the rule B36/S23"),
         ("#R 23/36\nx = 3, y = 1\n3o!", 3, "names the rule B36/S23"),
+        ("#C x = 3, y = 1, rule = B36/S23\n3o!", 3, "names the rule B36/S23"),
+        ("#C [[ ZOOM 4\n#C PASTE 3o! 5 5 ]]\nx = 1, y = 1\no!", 1, "with PASTE"),
+        ("x = 1, y = 1\no!\n[[ RANDOMIZE ]]", 1, "with RANDOMIZE"),
+        ("0 1\n1 1\n", 3, "put `#Life 1.06` above"),
         ("#C\n#CXRLE Pos=5,5\nx = 1, y = 1\no!", 1, "#CXRLE"),
         ("x = 5, y = 1, rule = LifeHistory\nABCDE!", 3, "odd states"),
         ("x = 2, y = 1, rule = LifeSuper\nXpA!", 1, "odd states"),
@@ -58,12 +62,12 @@ fn writers_say_what_they_lose_and_what_golly_cannot_read() {
 fn comments_cannot_break_out_of_their_line() {
     let mut universe = read("#N \x1b[2Jname\nx = 3, y = 3\nbo$2bo$3o!");
     assert_eq!(universe.name(), Some(" [2Jname"));
-    let comments = ["a\nx = 1, y = 1\no!", "b\rOOO\u{85}\u{2028}9 9\x1b[31m", &"é".repeat(30_000)];
+    let comments = ["a\nx = 1, y = 1\no!", "b\rOOO\u{85}\u{2028}9 9\x1b[31m", &"é𝄞".repeat(30_000)];
     universe.set_comments(comments.map(String::from).into());
     for format in FORMATS {
         let (text, _) = written(&universe, format);
         assert!(!text.contains(|c: char| c.is_control() && c != '\n' || c == '\u{2028}'));
-        assert!(text.lines().all(|line| line.len() < 20_000));
+        assert!(text.lines().all(|line| line.len() < 10_000));
         assert_eq!(cells(&read(&text)), GLIDER, "{format:?}");
     }
     assert!(!refusal("x = 1, y = 1\n\x1b[2J").to_string().contains('\x1b'));

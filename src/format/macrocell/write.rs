@@ -1,8 +1,7 @@
 //! Writes macrocell files.
 
 use crate::error::Result;
-use crate::format::Saved;
-use crate::format::notes::HASH_PREFIXES;
+use crate::format::saved::Saved;
 use crate::geometry::{LEAF_LEVEL, Level};
 use crate::store::{Id, Store};
 use crate::tree::{Memo, deeper};
@@ -74,7 +73,7 @@ pub(in crate::format) fn write(saved: &Saved, mut out: impl Write) -> Result<Vec
     if !saved.generation.is_zero() {
         writeln!(out, "#G {}", saved.generation)?;
     }
-    saved.notes.write(&mut out, HASH_PREFIXES)?;
+    saved.write_hash_lines(&mut out)?;
     let pictures = vec![[0; 2]; 1 << REMEMBERED_PICTURE_BITS];
     Writer { store: saved.store, out, lines: 0, numbers: Default::default(), pictures }
         .square(saved.tree.id, saved.tree.level)?;

@@ -1,12 +1,13 @@
 //! The runs of an RLE file, read as a stream.
 
 use crate::error::{Error, Result, quoted};
-use crate::format::reader::{Reader, moved, with_digit};
-use crate::format::sniff::is_fence;
-use crate::format::source::{Source, leading_blank};
+use crate::format::numbers::{moved, with_digit};
+use crate::format::reader::Reader;
+use crate::format::source::Source;
+use crate::format::text::{is_fence, leading_blank};
 use crate::geometry::Point;
 use crate::rule::States;
-use crate::tree::{RowBuilder, Tree};
+use crate::tree::Tree;
 use std::hint::select_unpredictable;
 
 /// The bytes that one item may need to look at.
@@ -29,7 +30,6 @@ pub(super) struct Body {
 }
 
 struct Decoder {
-    builder: RowBuilder,
     x: u64,
     y: u64,
     width: u64,
@@ -67,11 +67,7 @@ impl Decoder {
             taken += 1;
         }
         (self.x, self.count) = (moved(x, 0)?, count);
-        reader.build(|store| {
-            self.runs[..found]
-                .iter()
-                .try_for_each(|&(x, len)| self.builder.run(store, x, self.y, len))
-        })?;
+        reader.cells.runs(self.y, &self.runs[..found], 1)?;
         Ok(taken)
     }
 
@@ -118,9 +114,7 @@ impl Decoder {
         };
         let (x, len) = (self.x, self.take_count()?);
         self.x = moved(x, len)?;
-        if reader.is_live(state)? {
-            reader.build(|store| self.builder.run(store, x, self.y, len))?;
-        }
+        reader.cells.run(x, self.y, len, state)?;
         Ok((length, Next::More))
     }
 
@@ -161,12 +155,11 @@ pub(super) fn read(source: &mut Source, reader: &mut Reader, corner: &Point) -> 
     let letters =
         source.peek(1 << 12)?.iter().take(1 << 12).take_while(|byte| !b"!#[`<".contains(byte));
     let mut letters = letters.filter(|byte| byte.is_ascii_alphabetic() || **byte == b'.');
-    let is_upper_case = reader.states == States::Two
+    let is_upper_case = reader.cells.states() == States::Two
         && letters.clone().any(|&byte| byte == b'O')
         && letters.all(|byte| b"BO".contains(byte));
-    let builder = RowBuilder::new(corner);
+    reader.cells.start_runs_at(corner);
     let mut decoder = Decoder {
-        builder,
         x: 0,
         y: 0,
         width: 0,
@@ -187,13 +180,15 @@ pub(super) fn read(source: &mut Source, reader: &mut Reader, corner: &Point) -> 
         match next.map_err(|error| error.at_line(source.line_number()))? {
             Next::More => {}
             Next::Comment => {
-                source.next_line()?.into_iter().for_each(|(_, line)| reader.notes.hash_line(line))
+                if let Some((_, line)) = source.next_line()? {
+                    reader.notes.hash_line(line);
+                }
             }
             Next::End { is_closed } => break is_closed,
         }
     };
-    let Decoder { builder, x, y, width, count, .. } = decoder;
-    let tree = reader.build(|store| builder.finish(store))?;
+    let Decoder { x, y, width, count, .. } = decoder;
+    let tree = reader.cells.finish_runs()?;
     Ok(Body {
         tree,
         width: width.max(x),

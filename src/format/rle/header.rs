@@ -1,119 +1,219 @@
 //! The line `x = 3, y = 3, rule = B3/S23`.
+//!
+//! It is a series of items, with blanks, commas or semicolons between them, and then perhaps cells.
+//!
+//! | Item | Ends |
+//! |---|---|
+//! | `x =` or `y =` and a number | with the number's digits |
+//! | `rule =` and a rule | where `fields::split_rule` says |
+//! | another key and its value | at a blank or a comma |
+//! | a remark in brackets | at `)` |
+//! | any other word | at a blank or a comma |
 
 use crate::error::{Error, Result, quoted};
-use crate::format::reader::{Reader, flat_number};
-use crate::format::source::{leading_blank, trim, trim_start};
+use crate::format::fields::{
+    is_runs, may_continue_counts, skip_separators, split_key, split_number, split_rule,
+};
+use crate::format::numbers::{flat_number, is_integer};
+use crate::format::reader::Reader;
+use crate::format::text::{
+    decode, has_any, has_only, is_fence, split_while, split_word, strip_prefix_ignoring_case, trim,
+    trim_start, words,
+};
+use crate::rule::Rule;
 
-#[derive(Clone, Copy)]
-pub(super) struct Header {
-    pub width: i64,
-    pub height: i64,
+/// So many words in a row that could be cells are cells, whatever follows them.
+const ENOUGH_RUNS: usize = 32;
+
+enum Item<'a> {
+    Number { key: u8, digits: &'a [u8] },
+    Rule(&'a [u8]),
+    Other { key: &'a [u8], value: &'a [u8] },
+    Remark(&'a [u8]),
+    Word(&'a [u8]),
 }
 
-/// The key that `text` starts with, and what follows its `=`.
-fn split_key(text: &[u8]) -> Option<(&[u8], &[u8])> {
-    let length = text.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
-    let value = trim_start(&text[length..]).strip_prefix(b"=")?;
-    (length > 0).then(|| (&text[..length], trim_start(value)))
+/// The items of a line. When they run out, `rest` is the start of the body or is empty.
+struct Items<'a> {
+    rest: &'a [u8],
+    follows_field: bool,
 }
 
-pub(in crate::format) fn is_header(line: &[u8]) -> bool {
-    matches!(split_key(line), Some((b"x" | b"X", [b'0'..=b'9' | b'-', ..])))
-}
-
-fn skip_separators(mut text: &[u8]) -> &[u8] {
-    while let [b',' | b';', rest @ ..] = trim_start(text) {
-        text = rest;
+impl<'a> Items<'a> {
+    fn new(line: &'a [u8]) -> Self {
+        Self { rest: line, follows_field: false }
     }
-    trim_start(text)
 }
 
-fn word_length(text: &[u8]) -> usize {
-    (0..text.len()).find(|&at| leading_blank(&text[at..]).is_some()).unwrap_or(text.len())
-}
+impl<'a> Iterator for Items<'a> {
+    type Item = Item<'a>;
 
-/// A rule runs to the next blank, unless that stands beside a mark that joins its parts.
-fn rule_length(text: &[u8]) -> usize {
-    let mut length = word_length(text);
-    loop {
-        let (rule, rest) = (&text[..length], trim_start(&text[length..]));
-        let next = &rest[..word_length(rest)];
-        let is_counts =
-            |word: &[u8]| !word.is_empty() && !word.iter().any(|byte| b"$!o=".contains(byte));
-        let continues = match (rule.last(), next) {
-            (_, [b'/' | b':', ..]) | (Some(b':'), [_, ..]) => true,
-            (Some(b'/'), _) => is_counts(next),
-            (Some(b','), [b'0'..=b'9', ..]) => rule.contains(&b':') && is_counts(next),
-            _ => matches!(next, [b'S' | b's', b'0'..=b'9', ..]) && is_counts(next),
+    fn next(&mut self) -> Option<Item<'a>> {
+        self.rest = skip_separators(self.rest);
+        let item;
+        (item, self.rest) = match split_field(self.rest) {
+            Some(field) => field,
+            None if self.rest.is_empty() || starts_body(self.rest, self.follows_field) => {
+                return None;
+            }
+            None => split_prose(self.rest),
         };
-        if !continues {
-            return length;
-        }
-        length = text.len() - rest.len() + next.len();
+        self.follows_field = !matches!(item, Item::Word(_));
+        Some(item)
     }
+}
+
+fn split_field(text: &[u8]) -> Option<(Item<'_>, &[u8])> {
+    let (key, value) = split_key(text).or_else(|| split_typed_rule_key(text))?;
+    Some(match &key.to_ascii_lowercase()[..] {
+        &[key @ (b'x' | b'y')] => {
+            let (digits, rest) = split_number(value);
+            (Item::Number { key, digits }, rest)
+        }
+        b"rule" | b"rules" => {
+            let (rule, rest) = split_rule(value);
+            (Item::Rule(rule), rest)
+        }
+        _ => {
+            let (value, rest) = split_at_separator(value);
+            (Item::Other { key, value }, rest)
+        }
+    })
+}
+
+/// `rule: B36/S23`, as people type it.
+fn split_typed_rule_key(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let value = strip_prefix_ignoring_case(text, "rule:")?;
+    Some((b"rule", trim_start(value)))
+}
+
+fn split_prose(text: &[u8]) -> (Item<'_>, &[u8]) {
+    if let [b'(', inside @ ..] = text {
+        // A remark that ends the line may have brackets in it.
+        let end = if trim(inside).ends_with(b")") {
+            memchr::memrchr(b')', inside)
+        } else {
+            memchr::memchr(b')', inside)
+        };
+        if let Some(end) = end {
+            return (Item::Remark(&inside[..end]), &inside[end + 1..]);
+        }
+    }
+    let (word, rest) = split_at_separator(text);
+    (Item::Word(word), rest)
+}
+
+fn split_at_separator(text: &[u8]) -> (&[u8], &[u8]) {
+    let (field, _) = split_while(text, |byte| !b",; \t".contains(byte));
+    text.split_at(split_word(field).0.len())
+}
+
+/// Whether `text` starts with cells, or with something else that the body's reader takes.
+///
+/// Cells with no `$` or `!` after them could be words, and count only directly after a field.
+fn starts_body(text: &[u8], follows_field: bool) -> bool {
+    if text.starts_with(b"#") || is_fence(text) {
+        return true;
+    }
+    for (index, word) in words(text).enumerate() {
+        let (cells, end) = split_while(word, |&byte| byte != b'!');
+        let has_rows = cells.contains(&b'$')
+            && (has_any(cells, b"boOA.") || !cells.last().is_some_and(u8::is_ascii_digit));
+        if has_rows || index == ENOUGH_RUNS {
+            return true;
+        }
+        if !end.is_empty() {
+            let is_one_cell = cells.len() <= 1 && has_only(cells, b"OA");
+            return is_runs(cells) || is_one_cell && (follows_field || index > 0);
+        }
+        if word.starts_with(b"#") {
+            break;
+        }
+        // A count may have been parted from its cell, but the body does not start with one.
+        if !is_runs(word) && !(index > 0 && is_integer(word)) {
+            return false;
+        }
+    }
+    follows_field
+}
+
+/// The cells that follow the header on this line, if any do.
+pub(in crate::format) fn body_on_header_line(line: &[u8]) -> Option<&[u8]> {
+    let mut items = Items::new(line);
+    items.by_ref().for_each(drop);
+    Some(items.rest).filter(|rest| !rest.is_empty() && !rest.starts_with(b"#"))
+}
+
+/// Whether `line` is the rest of a header that was broken after one of its commas.
+pub(super) fn continues_header(line: &[u8]) -> bool {
+    matches!(split_field(line), Some((Item::Number { key: b'y', .. } | Item::Rule(_), _)))
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Header {
+    pub width: u64,
+    pub height: u64,
+    /// Whether words were passed over, as they are in a sentence that only starts like a header.
+    pub has_words: bool,
+    /// Whether cells are written against the height, whose last digits may then be their count.
+    pub touches_body: bool,
 }
 
 impl Header {
-    /// Also sets the rule, and returns the start of the body if it is on the same line.
-    pub fn parse<'a>(mut text: &'a [u8], reader: &mut Reader) -> Result<(Self, &'a [u8])> {
-        let mut header = Self { width: 0, height: 0 };
-        while let Some((key, rest)) = split_key(text) {
-            let number =
-                || rest.iter().take_while(|&&byte| byte.is_ascii_digit() || byte == b'-').count();
-            let length = match &key.to_ascii_lowercase()[..] {
-                b"x" => flat_number(&rest[..number()])
-                    .map(|width| header.width = width)
-                    .map(|()| number())?,
-                b"y" => flat_number(&rest[..number()])
-                    .map(|height| header.height = height)
-                    .map(|()| number())?,
-                b"rule" | b"rules" => {
-                    let rule = &rest[..rule_length(rest)];
-                    let kept = rule
-                        .iter()
-                        .rposition(|byte| !b",;".contains(byte))
-                        .map_or(0, |last| last + 1);
-                    if kept > 0 {
-                        reader.set_rule(&rule[..kept])?;
+    /// Takes the fields of a line, and returns the start of the body if it is on that line too.
+    pub fn read_line<'a>(&mut self, line: &'a [u8], reader: &mut Reader) -> Result<&'a [u8]> {
+        let mut items = Items::new(line);
+        let mut passed = Vec::new();
+        while let Some(item) = items.next() {
+            match item {
+                Item::Number { key, digits } => {
+                    let size = u64::try_from(flat_number(digits)?)
+                        .map_err(|_| Error::invalid("the header gives a negative size"))?;
+                    if key == b'x' {
+                        self.width = size
+                    } else {
+                        self.height = size
                     }
-                    rule.len()
+                    self.touches_body = digits.len() > 1
+                        && matches!(items.rest, [b'b' | b'o' | b'$' | b'.' | b'A'..=b'X', ..]);
                 }
-                _ => {
-                    let length =
-                        rest[..word_length(rest)].iter().take_while(|&&byte| byte != b',').count();
-                    if rest[..length].contains(&b'/') {
-                        return Err(Error::invalid(format!(
-                            "the header has the key {} where `rule` seems meant",
-                            quoted(key)
-                        )));
-                    }
-                    length
+                Item::Rule(rule) if may_continue_counts(rule, items.rest) => {
+                    return Err(Error::invalid(format!(
+                        "{} in the header may be more of the rule or the start of the cells; remove the blank before it, or put a line end there",
+                        quoted(trim(items.rest))
+                    )));
                 }
-            };
-            text = skip_separators(&rest[length..]);
+                Item::Rule(rule) => reader.set_rule(rule)?,
+                Item::Other { key, value } => check_other_key(key, value)?,
+                Item::Remark(remark) => reader.notes.comment(remark),
+                Item::Word(word) => passed.push(word),
+            }
         }
-        if header.width < 0 || header.height < 0 {
-            return Err(Error::invalid("the header gives a negative size"));
-        }
-        if let [b'(', remark @ .., b')'] = trim(text) {
-            reader.notes.comment(remark);
-            return Ok((header, &[]));
-        }
-        // Stray digits would multiply the first run of the next line.
-        let is_stray = !text.is_empty() && trim(text).iter().all(u8::is_ascii_digit);
-        let first_word = &text[..word_length(text)];
-        let is_body = |byte: &u8| {
-            byte.is_ascii_digit() || byte.is_ascii_uppercase() || b"bo.$".contains(byte)
-        };
-        if is_stray
-            || !text.starts_with(b"#")
-                && !first_word.iter().take_while(|&&byte| byte != b'!').all(is_body)
+        let is_rule = |word: &[u8]| word.contains(&b'/') && decode(word).parse::<Rule>().is_ok();
+        if reader.lacks_rule()
+            && let Some(rule) = passed.iter().find(|word| is_rule(word))
         {
             return Err(Error::invalid(format!(
-                "cannot read {} in the header, which looks like `x = 3, y = 3, rule = B3/S23`",
-                quoted(text)
+                "the header has {} where `rule =` seems meant before it",
+                quoted(rule)
             )));
         }
-        Ok((header, text))
+        self.has_words |= !passed.is_empty();
+        reader.pass_over(&passed.join(&b' '));
+        Ok(items.rest)
     }
+}
+
+/// Unknown keys are ignored, unless that would change the rule or the cells.
+fn check_other_key(key: &[u8], value: &[u8]) -> Result<()> {
+    if key.eq_ignore_ascii_case(b"z") && flat_number(value).is_ok_and(|depth| depth > 1) {
+        return Err(Error::unsupported("this is a 3D pattern; only two dimensions are supported"));
+    }
+    if value.contains(&b'/') {
+        return Err(Error::invalid(format!(
+            "the header has the key {} where `rule` seems meant",
+            quoted(key)
+        )));
+    }
+    Ok(())
 }

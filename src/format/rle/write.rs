@@ -1,8 +1,7 @@
 //! Writes RLE as Golly does: a tight box, and lines of at most 70 characters.
 
 use crate::error::Result;
-use crate::format::Saved;
-use crate::format::notes::HASH_PREFIXES;
+use crate::format::saved::Saved;
 use crate::geometry::Point;
 use num_traits::{ToPrimitive, Zero};
 use std::io::{self, Write};
@@ -43,7 +42,7 @@ pub(in crate::format) fn write(saved: &Saved, mut out: impl Write) -> Result<Vec
         };
         writeln!(out, "#CXRLE Pos={},{}{generation}", corner.x, corner.y)?;
     }
-    saved.notes.write(&mut out, HASH_PREFIXES)?;
+    saved.write_hash_lines(&mut out)?;
     let (width, height) =
         bounds.as_ref().map(|bounds| (bounds.width(), bounds.height())).unwrap_or_default();
     writeln!(out, "x = {width}, y = {height}, rule = {}", saved.rule)?;

@@ -1,13 +1,56 @@
-//! A tree as runs of live cells in reading order, for the formats that list every cell.
+//! What a file is to hold, and the views of it that writers need.
 
-use super::Saved;
+use super::notes::{Notes, Subject};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{LEAF_LEVEL, Rect};
 use crate::leaf::Leaf;
+use crate::rule::Rule;
+use crate::store::Store;
+use crate::tree::Tree;
 use num_bigint::BigUint;
-use std::io;
+use num_traits::Zero;
+use std::io::{self, Write};
+
+pub(crate) struct Saved<'a> {
+    pub store: &'a Store,
+    pub tree: Tree,
+    pub rule: &'a Rule,
+    pub generation: &'a BigUint,
+    pub notes: &'a Notes,
+}
 
 impl Saved<'_> {
+    pub(super) fn population(&self) -> BigUint {
+        self.tree.population(self.store)
+    }
+
+    /// Writes the notes as the `#` lines of RLE and macrocell.
+    pub(super) fn write_hash_lines(&self, out: &mut impl Write) -> io::Result<()> {
+        self.notes.write_hash_lines(out, || Subject {
+            rule: self.rule.clone(),
+            generation: self.generation.clone(),
+            population: self.population(),
+        })
+    }
+
+    /// The warning for a format that has no generation, and perhaps no rule or position.
+    pub(super) fn lost(&self, format: &str, drops_rule: bool, drops_position: bool) -> Vec<String> {
+        let mut losses = Vec::new();
+        if drops_rule && *self.rule != Rule::default() {
+            losses.push(format!("the rule {}", self.rule));
+        }
+        if drops_position {
+            losses.push("the position".into());
+        }
+        if !self.generation.is_zero() {
+            losses.push("the generation".into());
+        }
+        if losses.is_empty() {
+            return Vec::new();
+        }
+        vec![format!("{format} cannot hold {}; RLE and macrocell can", losses.join(" or "))]
+    }
+
     /// Refuses a file whose size, which is about `bytes`, is out of all proportion.
     pub(super) fn check_size(&self, format: &str, bytes: BigUint) -> Result<()> {
         if bytes > self.store.limit().max(64 << 20).into() {
