@@ -2,7 +2,7 @@
 
 use super::reader::Reader;
 use super::source::Source;
-use super::text::{is_fence, trim, undecorated};
+use super::text::{is_fence, trim, undecorated, without_closing_tag};
 use crate::error::{Error, Result, quoted};
 use crate::geometry::Cell;
 use crate::leaf::set_bits;
@@ -62,7 +62,7 @@ fn decode(code: &[u8], reader: &mut Reader) -> Result<Tree> {
 pub(super) fn read(source: &mut Source, reader: &mut Reader) -> Result<Tree> {
     let mut tree = None;
     while let Some((number, line)) = source.next_line()? {
-        match trim(undecorated(line)) {
+        match trim(undecorated(without_closing_tag(line))) {
             text if text.is_empty() || is_fence(line) => {}
             [b'#' | b'!', text @ ..] => reader.notes.hash_line(text),
             _ if tree.is_some() => {

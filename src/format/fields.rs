@@ -1,6 +1,9 @@
 //! Where the fields of a header end. Every format takes its keys and rules apart here.
 
-use super::text::{has_any, has_only, split_while, split_word, trim, trim_start, words};
+use super::text::{
+    decode, has_any, has_only, leading_blank, split_while, split_word, trim, trim_start, words,
+};
+use crate::rule::Rule;
 
 pub(super) const MAX_RULE_BYTES: usize = 1000;
 
@@ -27,6 +30,24 @@ pub(super) fn skip_separators(mut text: &[u8]) -> &[u8] {
 pub(super) fn split_number(text: &[u8]) -> (&[u8], &[u8]) {
     let sign = usize::from(matches!(text, [b'-' | b'+', ..]));
     text.split_at(sign + split_while(&text[sign..], u8::is_ascii_digit).0.len())
+}
+
+/// A generation ends with its digits, which commas may group. It takes in the rest of a word such
+/// as `1e3` or `2^10`, so that this is refused and not read as its first digits.
+pub(super) fn split_generation(text: &[u8]) -> (&[u8], &[u8]) {
+    let text = trim_start(text);
+    let (word, _) = split_word(text);
+    let ends = |&at: &usize| match word[at..] {
+        [b',' | b'.', b'0'..=b'9', ..] => false,
+        [symbol, ..] => b",;.(#".contains(&symbol),
+        [] => true,
+    };
+    text.split_at((1..word.len()).find(ends).unwrap_or(word.len()))
+}
+
+/// Whether `text`, which follows `#r`, is a rule and not the rest of a word.
+pub(super) fn is_rule_value(text: &[u8]) -> bool {
+    leading_blank(text).is_some() || decode(split_rule(text).0).parse::<Rule>().is_ok()
 }
 
 /// The rule that `text` starts with, and what follows it.

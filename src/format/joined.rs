@@ -2,7 +2,7 @@
 
 use super::fields::{skip_separators, split_key, split_number};
 use super::numbers::is_integer;
-use super::rle::body_on_header_line;
+use super::rle::{body_on_header_line, starts_body};
 use super::signature::Signature;
 use super::text::{has_any, has_only, trim, undecorated, words};
 use crate::error::{Error, Result};
@@ -10,24 +10,34 @@ use crate::error::{Error, Result};
 /// The most places in a line that are tried as a header.
 const MAX_CANDIDATES: usize = 8;
 
-/// An RLE header, with cells after it, that stands behind a title or comments.
+/// An RLE header, with cells after it or on the next line, that stands behind a title or comments.
 pub(super) struct InnerHeader {
     /// The bytes of the line before the header.
     pub offset: usize,
+    /// Whether the cells start on this line.
+    pub has_cells: bool,
     /// Whether the `!` is on this line too.
     pub is_closed: bool,
 }
 
 impl InnerHeader {
-    pub fn find(line: &[u8]) -> Option<Self> {
+    pub fn find(line: &[u8], next: &[u8]) -> Option<Self> {
         let offsets = memchr::memchr2_iter(b'x', b'X', line);
         let headers: Vec<_> =
             offsets.filter(|&at| starts_with_size(&line[at..])).take(MAX_CANDIDATES).collect();
         // A comment may give a size too, but no cells stand between that and the next.
         let ends = headers.iter().copied().skip(1).chain([line.len()]);
-        headers.iter().zip(ends).find_map(|(&offset, end)| {
+        let with_cells = headers.iter().zip(ends).find_map(|(&offset, end)| {
             let body = body_on_header_line(&line[offset..end])?;
-            Some(Self { offset, is_closed: body.contains(&b'!') })
+            Some(Self { offset, has_cells: true, is_closed: body.contains(&b'!') })
+        });
+        with_cells.or_else(|| {
+            let &offset = headers.last().filter(|_| !trim(line).starts_with(b"#"))?;
+            (!trim(next).is_empty() && starts_body(trim(next), true)).then_some(Self {
+                offset,
+                has_cells: false,
+                is_closed: false,
+            })
         })
     }
 }

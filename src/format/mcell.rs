@@ -3,7 +3,9 @@
 use super::numbers::{flat_number, moved, with_digit};
 use super::reader::Reader;
 use super::source::Source;
-use super::text::{is_blank_or_fence, split_while, split_word, trim, trim_start};
+use super::text::{
+    is_blank_or_fence, split_while, split_word, trim, trim_start, without_closing_tag,
+};
 use crate::error::{Error, Result, quoted};
 use crate::geometry::{Point, Rect};
 use crate::rule::{Grid, Topology};
@@ -91,7 +93,7 @@ pub(super) fn read(source: &mut Source, reader: &mut Reader) -> Result<Tree> {
     let mut board = Board::default();
     reader.cells.take_higher_states_as_ages();
     while let Some((number, line)) = source.next_line()? {
-        let line = trim(line);
+        let line = trim(without_closing_tag(line));
         if reader.meets_second_pattern(number, line) {
             break;
         }

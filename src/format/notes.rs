@@ -86,12 +86,13 @@ impl Notes {
         self.subject = (!self.tagged.is_empty()).then(subject);
     }
 
-    /// The rule in the first comment that reads like `Rule: B36/S23` or `R 23/36`, or has `rule =`.
+    /// The rule in the first comment that reads like `Rule: B36/S23`, `R 23/36` or
+    /// `U 23/36`, or has `rule =`.
     pub(super) fn mentioned_rule(&self) -> Option<Rule> {
         self.comments.iter().filter(|text| text.len() < MAX_RULE_BYTES).find_map(|text| {
             let after = |label| strip_prefix_ignoring_case(trim(text.as_bytes()), label);
             let in_header = text.split_once("rule =").map(|(_, rest)| rest.as_bytes());
-            let value = decode(after("rule").or(after("r ")).or(in_header)?);
+            let value = decode(["rule", "r ", "u "].into_iter().find_map(after).or(in_header)?);
             let (rule, _) = split_rule(value.trim_start_matches([' ', ':', '=']).as_bytes());
             decode(rule).parse().ok()
         })

@@ -1,7 +1,9 @@
 //! What every format's reader fills in.
 
 use super::builder::Builder;
-use super::fields::{MAX_RULE_BYTES, may_continue_counts, skip_separators, split_rule};
+use super::fields::{
+    MAX_RULE_BYTES, may_continue_counts, skip_separators, split_generation, split_rule,
+};
 use super::notes::Notes;
 use super::numbers::{generation, is_integer};
 use super::signature::Signature;
@@ -139,7 +141,7 @@ impl<'a> Reader<'a> {
 
     /// Takes the generation that `text` starts with, and returns what follows it.
     pub fn set_generation<'t>(&mut self, text: &'t [u8]) -> Result<&'t [u8]> {
-        let (word, rest) = split_word(text);
+        let (word, rest) = split_generation(text);
         self.generation = generation(word)?;
         let (next, _) = split_word(rest);
         if word.len() <= 3 && next.len() == 3 && is_integer(next) {

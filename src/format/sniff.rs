@@ -5,7 +5,9 @@ use super::quoting::{Unquoted, is_quoted};
 use super::reader::Reader;
 use super::signature::{Signature, is_rle_header};
 use super::source::Source;
-use super::text::{has_only, is_blank_or_fence, trim, undecorated};
+use super::text::{
+    has_only, is_blank_or_fence, strip_prefix_ignoring_case, trim, undecorated, without_closing_tag,
+};
 use super::unsigned::{Unsigned, is_remark, is_rle_body};
 use crate::error::Result;
 
@@ -63,13 +65,18 @@ struct Opening {
 }
 
 impl Opening {
-    /// Consumes only leading blank lines.
+    /// Consumes only leading blank lines, and a tag that is written against the first line.
     fn find(source: &mut Source) -> Result<Self> {
         while source
             .peek_line(0, WINDOW)?
             .is_some_and(|line| line.len() < WINDOW && is_blank_or_fence(line))
         {
             source.next_line()?;
+        }
+        let first = source.peek_line(0, WINDOW)?.unwrap_or_default();
+        if let Some(rest) = strip_prefix_ignoring_case(first, "[code]") {
+            let length = first.len() - rest.len();
+            source.consume(length);
         }
         let mut opening = Self { signature: None, length: 0, has_cells: false };
         let mut searched = 0;
@@ -95,7 +102,8 @@ impl Opening {
     fn lines<'s>(&self, source: &'s mut Source) -> Result<Vec<&'s [u8]>> {
         let held = source.peek(0)?;
         let sample = &held[..self.length.min(held.len())];
-        let mut lines: Vec<_> = sample.split(|&byte| byte == b'\n').take(MAX_LINES).collect();
+        let mut lines: Vec<_> =
+            sample.split(|&byte| byte == b'\n').take(MAX_LINES).map(without_closing_tag).collect();
         // The last line may have been cut in the middle of a run.
         if let Some(long) = lines.last_mut().filter(|line| line.len() >= WINDOW) {
             let end =
@@ -131,7 +139,10 @@ impl Opening {
             }
             None => {
                 let lines = self.lines(source)?;
-                if let Some(range) = text_before_inner_header(&lines) {
+                if let Some((index, length)) = text_before_inner_header(&lines) {
+                    let above = source.peek(0)?.split(|&byte| byte == b'\n').take(index);
+                    let start: usize = above.map(|line| line.len() + 1).sum();
+                    let range = start..start + length;
                     let restored = joined::restore_comments(&source.peek(0)?[range.clone()]);
                     source.splice(range, restored);
                     return Ok(true);
@@ -155,22 +166,20 @@ impl Opening {
     }
 }
 
-/// Where the title or comments are that hide the header of a text with no other pattern in it.
-fn text_before_inner_header(lines: &[&[u8]]) -> Option<std::ops::Range<usize>> {
-    let (index, header) = lines
-        .iter()
-        .enumerate()
-        .rev()
-        .find_map(|(index, line)| Some((index, InnerHeader::find(line)?)))?;
+/// The line and the length of the title or comments that hide the header of a text with no other
+/// pattern in it.
+fn text_before_inner_header(lines: &[&[u8]]) -> Option<(usize, usize)> {
+    let (index, header) = lines.iter().enumerate().rev().find_map(|(index, line)| {
+        Some((index, InnerHeader::find(line, lines.get(index + 1).unwrap_or(&&[][..]))?))
+    })?;
     let is_last = lines[index + 1..].iter().all(|line| is_blank_or_fence(line));
     let is_pattern = match Unsigned::infer(lines, 1) {
         // The rest of a body that was wrapped reads as a pattern by itself.
-        Ok(Unsigned::Rle) => !header.is_closed && !is_last,
+        Ok(Unsigned::Rle) => header.has_cells && !header.is_closed && !is_last,
         Ok(_) => false,
         Err(_) => !header.is_closed || is_last,
     };
-    let start: usize = lines[..index].iter().map(|line| line.len() + 1).sum();
-    is_pattern.then_some(start..start + header.offset)
+    is_pattern.then_some((index, header.offset))
 }
 
 /// The first line with something on it after the one at `offset`, if it is near.

@@ -82,6 +82,14 @@ impl<'a> Source<'a> {
         self.buffer.splice(self.start + ahead.start..self.start + ahead.end, text);
     }
 
+    /// Joins the next line to the one after it. Later lines keep their numbers.
+    pub fn join_lines(&mut self) {
+        if let Some(end) = memchr::memchr(b'\n', &self.buffer[self.start..]) {
+            self.buffer[self.start + end] = b' ';
+            self.lines_consumed += 1;
+        }
+    }
+
     /// Passes all that is not yet consumed through an adapter.
     pub fn adapt<R: Read + 'a>(&mut self, adapter: impl FnOnce(Box<dyn Read + 'a>) -> R) {
         let held = Cursor::new(self.buffer.split_off(self.start));

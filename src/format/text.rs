@@ -91,6 +91,19 @@ pub(super) fn undecorated(line: &[u8]) -> &[u8] {
     tagged.map_or(line, trim_start)
 }
 
+/// `line` without a closing tag that is written against its end.
+#[inline]
+pub(super) fn without_closing_tag(line: &[u8]) -> &[u8] {
+    match line.trim_ascii_end().split_last_chunk::<7>() {
+        Some((text, tag @ [.., b']']))
+            if tag.eq_ignore_ascii_case(b"[/code]") && !trim(text).is_empty() =>
+        {
+            text
+        }
+        _ => line,
+    }
+}
+
 /// Whether `line` only opens or closes a block of code.
 pub(super) fn is_fence(line: &[u8]) -> bool {
     let line = trim(line);

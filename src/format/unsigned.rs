@@ -1,5 +1,6 @@
 //! Infers the format of a text that does not declare one.
 
+use super::fields::is_rule_value;
 use super::picture::{self, Symbols};
 use super::signature::XlifeBlock;
 use super::text::{has_only, is_fence, trim, undecorated};
@@ -72,9 +73,8 @@ fn has_life1_keywords(lines: &[&[u8]], data: &[&[u8]]) -> bool {
     }
     let has_pairs = data.iter().any(|line| life1::is_pair(line));
     let is_keyword = |line: &&[u8]| match trim(line) {
-        [b'#', b'P']
-        | [b'#', b'P' | b'R', b' ' | b'\t' | b'-' | b'0'..=b'9', ..]
-        | [b'#', b'r', b' ' | b'\t', ..] => true,
+        [b'#', b'P'] | [b'#', b'P' | b'R', b' ' | b'\t' | b'-' | b'0'..=b'9', ..] => true,
+        [b'#', b'r', rule @ ..] => is_rule_value(rule),
         [b'#', b'A' | b'R'] => has_pairs,
         _ => false,
     };

@@ -87,6 +87,9 @@ fn words_after_a_size_or_a_place_are_not_cells() {
         "x = 3, y = 3 12\nbo$2bo$3o!",
         "x = 3 cells, y = 3 cells\nbo$2bo$3o!",
         "x = 3, y = 3 by bob\nbo$2bo$3o!",
+        "x = 3, y = 3 bob\nbo$2bo$3o!",
+        "x = 3, y = 3, rule = B3/S23 boo!\n#C A glider\nbo$2bo$3o!",
+        "x = 3, y = 3, rule = B3/S23 !found in 1970\nbo$2bo$3o!",
         "x = 3, y = 3 WOW!\nbo$2bo$3o!",
         "x = 3, y = 3 since 1970 bo$2bo$3o!",
         "#Life 1.05\n#P 0 0 the corner\n.*\n..*\n***",
@@ -104,6 +107,9 @@ fn a_generation_is_its_first_word() {
     for text in [
         "[M2]\n#G 1,200 gens\n*$",
         "#CXRLE Gen=1200 generations\nx = 1, y = 1\no!",
+        "#CXRLE Gen=1200,Pos=1,2\nx = 1, y = 1\no!",
+        "#CXRLE Gen=1,200; Pos=1,2\nx = 1, y = 1\no!",
+        "[M2]\n#G 1200.\n*$",
         "#CXRLE Zoom=2 Gen = 1200\nx = 1, y = 1\no!",
     ] {
         assert_eq!(*read(text).generation(), 1200u32.into(), "{text}");
@@ -130,9 +136,27 @@ fn the_body_may_start_on_the_line_of_the_header_and_break_anywhere() {
 }
 
 #[test]
+fn a_header_may_be_wrapped_at_any_blank_after_its_width() {
+    for rule in ["B36/S23", "23/36", "HighLife"] {
+        let line = format!("x = 3, y = 3, rule = {rule} bo$2bo$3o!");
+        for (at, _) in line.match_indices(' ').skip(2) {
+            let text = format!("{}\n{}", &line[..at], &line[at + 1..]);
+            let universe = read(&text);
+            assert_eq!(cells(&universe), GLIDER, "{text}");
+            assert_eq!(universe.rule().to_string(), "B36/S23", "{text}");
+            assert_eq!(refusal(text.replace('!', "\n?")).line(), Some(3), "{text}");
+        }
+    }
+    assert_reads("x = 2, y = 1, rule = MAPAZHyvw==\nxy!", &[(0, 0), (1, 0)]);
+    assert_reads("x = 3, y = 3, rule =\nbo$2bo$3o!", &GLIDER);
+}
+
+#[test]
 fn a_header_may_be_typed_loosely() {
     for header in [
         "x = 3,\ny = 3,\nrule = B36/S23",
+        "#r23/36\nx = 3, y = 3",
+        "#replicator\nx = 3, y = 3, rule = B36/S23",
         "x = 3, y = 3, rule: B36/S23",
         "x=3;y=3;rule=\"B36/S23\",color=red",
         "x = 3, y = 3, rule = HighLife, color = red # a remark",

@@ -21,6 +21,26 @@ fn every_format_can_be_quoted() {
 }
 
 #[test]
+fn every_format_can_have_tags_written_against_it_or_no_break_spaces() {
+    for text in ONE_OF_EACH.into_iter().chain(["xq4_153", "bo$2bo$3o!", "\"0\",\"1\"\n\"1\",\"1\""])
+    {
+        let expected = cells(&read(text));
+        assert!(expected.len() >= 3, "{text}");
+        assert_reads(format!("[code]{}[/code]\n", text.trim_end()), &expected);
+        assert_reads(text.replace(' ', "\u{a0}"), &expected);
+    }
+}
+
+#[test]
+fn a_header_may_have_a_title_written_against_it() {
+    for title in ["Code: Select all", "[quote=\"A\"][code]", "Here it is: "] {
+        let universe = read(format!("{title}x = 3, y = 3, rule = B36/S23\nbo$2bo$3o!"));
+        assert_eq!(cells(&universe), GLIDER, "{title}");
+        assert_eq!(universe.rule().to_string(), "B36/S23", "{title}");
+    }
+}
+
+#[test]
 fn lines_that_lost_their_mark_still_count() {
     assert_reads("x = 3, y = 3\n> bo$2bo$\n> 3o!", &GLIDER);
     assert_reads("#CXRLE Pos=4,4\n>x = 3, y = 3\n>bo$2bo$\n3o!", &glider_at(4, 4));

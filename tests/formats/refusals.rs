@@ -38,6 +38,8 @@ fn malformed_text_names_its_line_and_cause() {
         ("x = 3, y = 1, rule = B3/S233o!", 1, "runs into the cells"),
         ("#CXRLE Pos 1,2\nx = 1, y = 1\no!", 1, "Pos=X,Y"),
         ("#CXRLE Pos=1,2.5\nx = 1, y = 1\no!", 1, "Pos=X,Y"),
+        ("x =3D 3, y =3D 1, rule =3D B3/S23\n3o!", 1, "quoted-printable"),
+        ("[M2]\n#G 1.5e3", 2, "not a whole number"),
         ("[M2]\n#G 1 000 000", 2, "without blanks"),
     ] {
         let error = refusal(text);

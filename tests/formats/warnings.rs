@@ -21,6 +21,8 @@ fn doubtful_files_are_read_with_one_warning() {
         ("#Life 1.06\n0 0\n#Life 1.06\n1 1", 1, "second pattern starts on line 3"),
         ("!Name: A\nO\n!Name: B\nOO", 1, "second pattern starts on line 3"),
         ("!A\nO\n!B\nOO", 3, "comment on line 3"),
+        (".O.\n\n..O\n\nOOO\n\n", 5, "every second line"),
+        ("#U 23/36\n#P\n***", 3, "names the rule B36/S23"),
         ("xs4_33\nxp2_7", 4, "only the first"),
         ("o$o!\n2o$2o!", 2, "after the `!`"),
         (".O.\n  ..O\n  OOO", 5, "blanks among the cells, first on line 2"),

@@ -1,12 +1,12 @@
 //! Reads rows of `.` and `*` and pairs of coordinates, under the keywords that place them.
 
 use crate::error::{Error, Result, quoted};
-use crate::format::fields::{skip_separators, split_number};
+use crate::format::fields::{is_rule_value, skip_separators, split_number};
 use crate::format::numbers::{flat_number, is_integer, too_far};
 use crate::format::reader::Reader;
 use crate::format::signature::XlifeBlock;
 use crate::format::source::Source;
-use crate::format::text::{has_only, is_fence, split_word, trim, trim_start};
+use crate::format::text::{has_only, is_fence, split_word, trim, trim_start, without_closing_tag};
 use crate::geometry::{Cell, FLAT_LIMIT};
 use crate::tree::Tree;
 
@@ -83,7 +83,7 @@ impl Cursor {
                 }
                 _ => reader.rule_line(value)?,
             },
-            [b'r', b' ' | b'\t', rule @ ..] => reader.rule_line(rule)?,
+            [b'r', rule @ ..] if is_rule_value(rule) => reader.rule_line(rule)?,
             [b'D' | b'C' | b'N' | b'O', text @ ..] | text => reader.notes.labelled_line(text),
         }
         Ok(())
@@ -105,7 +105,7 @@ fn skip_block(source: &mut Source) -> Result<()> {
 pub(in crate::format) fn read(source: &mut Source, reader: &mut Reader) -> Result<Tree> {
     let (mut cursor, mut has_blocks) = (Cursor::default(), false);
     while let Some((number, line)) = source.next_line()? {
-        let line = trim(line);
+        let line = trim(without_closing_tag(line));
         let outcome = match line {
             [b'0'..=b'9' | b'-' | b'+', ..] => cursor.pair(line, reader),
             [b'.' | b'*', ..] if has_only(line, b".*") => cursor.picture_row(line, reader),

@@ -5,9 +5,10 @@ use super::timeline::Timeline;
 use crate::error::{Error, Result, quoted};
 use crate::format::reader::Reader;
 use crate::format::source::Source;
-use crate::format::text::{is_fence, split_word, trim};
+use crate::format::text::{is_fence, split_word, trim, without_closing_tag, words};
 use crate::tree::Tree;
 
+#[inline(always)]
 fn five_numbers(line: &[u8]) -> Option<[u64; 5]> {
     let (mut numbers, mut at) = ([0u64; 5], 0);
     for number in &mut numbers {
@@ -24,6 +25,12 @@ fn five_numbers(line: &[u8]) -> Option<[u64; 5]> {
         }
     }
     (at == line.len()).then_some(numbers)
+}
+
+/// The numbers of a line with odd blanks or a closing tag, which the quick loop does not know.
+#[cold]
+fn five_pasted_numbers(line: &[u8]) -> Option<[u64; 5]> {
+    five_numbers(&words(without_closing_tag(line)).take(6).collect::<Vec<_>>().join(&b' '))
 }
 
 fn picture(line: &[u8]) -> Result<u64> {
@@ -87,12 +94,10 @@ pub(in crate::format) fn read(source: &mut Source, reader: &mut Reader) -> Resul
     while let Some((number, line)) = source.next_line()? {
         let line = trim(line);
         let outcome = match line {
-            [b'0'..=b'9', ..] => {
-                match five_numbers(line.strip_suffix(b"[/code]").unwrap_or(line)) {
-                    Some(numbers) => nodes.add(numbers, &mut reader.cells),
-                    None => Err(not_a_node(line)),
-                }
-            }
+            [b'0'..=b'9', ..] => match five_numbers(line).or_else(|| five_pasted_numbers(line)) {
+                Some(numbers) => nodes.add(numbers, &mut reader.cells),
+                None => Err(not_a_node(line)),
+            },
             [b'.' | b'*' | b'$', ..] => {
                 picture(line).and_then(|rows| nodes.add_picture(rows, &mut reader.cells))
             }

@@ -34,7 +34,10 @@ fn without_cursor_command(row: &[u8]) -> &[u8] {
 
 pub(super) fn fields(row: &[u8], separator: u8) -> impl Iterator<Item = &[u8]> {
     row.split(move |&byte| byte == separator)
-        .map(trim)
+        .map(|field| match trim(field) {
+            [b'"', quoted @ .., b'"'] => quoted,
+            bare => bare,
+        })
         .filter(move |field| separator != b' ' || !field.is_empty())
 }
 

@@ -25,6 +25,9 @@ use crate::rule::Rule;
 /// So many words in a row that could be cells are cells, whatever follows them.
 const ENOUGH_RUNS: usize = 32;
 
+/// More `b` and `o` than this in a row are no word.
+const LONGEST_WORD: usize = 5;
+
 enum Item<'a> {
     Number { key: u8, digits: &'a [u8] },
     Rule(&'a [u8]),
@@ -111,7 +114,7 @@ fn split_at_separator(text: &[u8]) -> (&[u8], &[u8]) {
 /// Whether `text` starts with cells, or with something else that the body's reader takes.
 ///
 /// Cells with no `$` or `!` after them could be words, and count only directly after a field.
-fn starts_body(text: &[u8], follows_field: bool) -> bool {
+pub(in crate::format) fn starts_body(text: &[u8], follows_field: bool) -> bool {
     if text.starts_with(b"#") || is_fence(text) {
         return true;
     }
@@ -149,6 +152,26 @@ pub(super) fn continues_header(line: &[u8]) -> bool {
     matches!(split_field(line), Some((Item::Number { key: b'y', .. } | Item::Rule(_), _)))
 }
 
+/// Whether `line` was wrapped on either side of an `=`, so that `next` holds the rest of the field.
+pub(super) fn is_broken_in_field(line: &[u8], next: &[u8]) -> bool {
+    let next = trim(next);
+    let (first, _) = split_at_separator(next);
+    let is_value = is_integer(first)
+        || first.first().is_some_and(u8::is_ascii_alphanumeric) && !starts_body(first, true);
+    // Two are the padding of a `MAP` rule.
+    let lacks_value = trim(line).ends_with(b"=") && !trim(line).ends_with(b"==");
+    next.starts_with(b"=") || lacks_value && is_value
+}
+
+/// Whether what ends a header's line is a word that only looks like cells, such as `bob` or
+/// `!sic`. It is so if it has no count and no `$`, and a body starts by itself on the `next` line.
+fn is_word_above_body(rest: &[u8], next: &[u8]) -> bool {
+    let (word, _) = split_word(rest);
+    let is_word = word.starts_with(b"!")
+        || word.len() <= LONGEST_WORD && has_only(word, b"bo!") && !has_any(rest, b"$0123456789");
+    is_word && !matches!(trim(next), [] | [b'$' | b'!', ..]) && starts_body(trim(next), false)
+}
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Header {
     pub width: u64,
@@ -161,11 +184,23 @@ pub(super) struct Header {
 
 impl Header {
     /// Takes the fields of a line, and returns the start of the body if it is on that line too.
-    pub fn read_line<'a>(&mut self, line: &'a [u8], reader: &mut Reader) -> Result<&'a [u8]> {
+    ///
+    /// `next` is the next line that is not a comment.
+    pub fn read_line<'a>(
+        &mut self,
+        line: &'a [u8],
+        next: &[u8],
+        reader: &mut Reader,
+    ) -> Result<&'a [u8]> {
         let mut items = Items::new(line);
         let mut passed = Vec::new();
         while let Some(item) = items.next() {
             match item {
+                Item::Number { key: b'x', digits: b"3" } if items.rest.starts_with(b"D") => {
+                    return Err(Error::invalid(
+                        "this is mail in quoted-printable form, with `=3D` for `=`; save the text or the attachment from a mail program",
+                    ));
+                }
                 Item::Number { key, digits } => {
                     let size = u64::try_from(flat_number(digits)?)
                         .map_err(|_| Error::invalid("the header gives a negative size"))?;
@@ -188,6 +223,9 @@ impl Header {
                 Item::Remark(remark) => reader.notes.comment(remark),
                 Item::Word(word) => passed.push(word),
             }
+        }
+        if !items.rest.is_empty() && is_word_above_body(items.rest, next) {
+            passed.push(std::mem::take(&mut items.rest));
         }
         let is_rule = |word: &[u8]| word.contains(&b'/') && decode(word).parse::<Rule>().is_ok();
         if reader.lacks_rule()

@@ -6,6 +6,6 @@ mod preamble;
 mod read;
 mod write;
 
-pub(super) use header::body_on_header_line;
+pub(super) use header::{body_on_header_line, starts_body};
 pub(super) use read::read;
 pub(super) use write::write;

@@ -1,19 +1,23 @@
 //! What stands before the body of an RLE file: titles, comments, `#CXRLE` and the header.
 
-use super::header::{Header, continues_header};
+use super::header::{Header, continues_header, is_broken_in_field};
 use crate::error::{Error, Result, quoted};
-use crate::format::fields::{skip_separators, split_key, split_number};
+use crate::format::fields::{is_rule_value, skip_separators, split_key, split_number};
 use crate::format::numbers::{big_number, is_integer};
 use crate::format::reader::Reader;
 use crate::format::signature::{XlifeBlock, is_rle_header};
 use crate::format::source::Source;
 use crate::format::text::{
-    is_fence, split_word, strip_prefix_ignoring_case, trim, trim_start, undecorated, words,
+    is_blank_or_fence, is_fence, split_word, strip_prefix_ignoring_case, trim, trim_start,
+    undecorated, words,
 };
 use crate::geometry::Point;
 
 /// Enough of a line to tell what it is.
 const LINE_START: usize = 1 << 16;
+
+/// Lines are joined to a header only up to this length, which bounds the work.
+const MAX_WRAPPED: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Preamble {
@@ -39,16 +43,7 @@ impl Preamble {
             };
             if is_header {
                 preamble.past_opening = true;
-                let body = preamble
-                    .header
-                    .get_or_insert_default()
-                    .read_line(text, reader)
-                    .map_err(at_line)?;
-                if body.is_empty() && line.len() == LINE_START {
-                    return Err(at_line(Error::invalid("the header is too long")));
-                }
-                let length = line.len() - body.len();
-                source.consume(length);
+                read_header(preamble.header.get_or_insert_default(), source, reader)?;
             } else if text.starts_with(b"#") {
                 let (_, line) = source.next_line()?.expect("it was peeked");
                 preamble.hash_line(trim(undecorated(line)), reader).map_err(at_line)?;
@@ -75,7 +70,7 @@ impl Preamble {
         self.past_opening = true;
         let is_offset = |rest: &[u8]| words(rest).count() == 2 && words(rest).all(is_integer);
         match line {
-            [b'#', b'r', b' ' | b'\t', rule @ ..] => return reader.rule_line(rule),
+            [b'#', b'r', rule @ ..] if is_rule_value(rule) => return reader.rule_line(rule),
             [b'#', b'P' | b'R', rest @ ..] if is_offset(rest) => {}
             _ => comment_line(line, reader),
         }
@@ -136,6 +131,32 @@ impl Preamble {
             }
             _ => Point::new(-(grid.width / 2), -(grid.height / 2)),
         }
+    }
+}
+
+/// Consumes a line of the header, up to any cells on it.
+fn read_header(header: &mut Header, source: &mut Source, reader: &mut Reader) -> Result<()> {
+    let number = source.line_number();
+    loop {
+        let held = source.peek(LINE_START)?;
+        let mut lines = held[..held.len().min(LINE_START)].split(|&byte| byte == b'\n');
+        let line = lines.next().unwrap_or_default();
+        let is_broken =
+            |next| line.len() < MAX_WRAPPED && is_broken_in_field(undecorated(line), next);
+        if lines.clone().next().is_some_and(is_broken) {
+            source.join_lines();
+            continue;
+        }
+        let next = lines.find(|line| !is_blank_or_fence(line) && !trim(line).starts_with(b"#"));
+        let body = header
+            .read_line(undecorated(line), next.unwrap_or_default(), reader)
+            .map_err(|error| error.at_line(number))?;
+        if body.is_empty() && line.len() == LINE_START {
+            return Err(Error::invalid("the header is too long").at_line(number));
+        }
+        let length = line.len() - body.len();
+        source.consume(length);
+        return Ok(());
     }
 }
 
