@@ -77,7 +77,8 @@ pub(super) fn split_rule(text: &[u8]) -> (&[u8], &[u8]) {
 fn rule_word(text: &[u8]) -> &[u8] {
     let (word, _) = split_word(text);
     let ends_word = |&at: &usize| match word[at] {
-        b'(' | b'[' | b'#' => true,
+        // Where a list has only begun, brackets may hold its counts.
+        b'(' | b'[' => !b"/BS".contains(&word[at - 1]),
         b',' | b';' => split_key(&text[at + 1..]).is_some(),
         _ => false,
     };

@@ -16,6 +16,8 @@ fn malformed_text_names_its_line_and_cause() {
         ("x = 3, y = 3, rule = 345/2/4\nA!", 1, "Generations"),
         ("x = 3, y = 3, rule = B3/S2 3\nbo$2bo$3o!", 1, "in the header"),
         ("x = 3, y = 3, rul = B36/S23\no!", 1, "`rul`"),
+        ("x = 1, y = 1, rule = B3/#S23\no!", 1, "`B3/#S23`"),
+        ("x = 1, y = 1, rule = B3/S(23)\no!", 1, "`B3/S(23)`"),
         ("x = -3, y = 3\no!", 1, "negative"),
         ("#CXRLE Pos=1\nx = 1, y = 1\no!", 1, "Pos=X,Y"),
         ("[M2]\n*$\n4 0 0 0 2", 3, "does not come before"),

@@ -34,6 +34,13 @@ fn coordinates([x, y]: [&[u8]; 2]) -> Result<Cell> {
     Ok((flat_number(x)?, flat_number(y)?))
 }
 
+/// Two small numbers and one space, as programs write them. This is only quicker than the grammar.
+fn plain_pair(line: &[u8]) -> Option<Cell> {
+    let (x, y) =
+        std::str::from_utf8(line).ok()?.split_at(line.iter().position(|&byte| byte == b' ')?);
+    Some((x.parse::<i32>().ok()?.into(), y[1..].parse::<i32>().ok()?.into()))
+}
+
 fn not_a_pair(text: &[u8]) -> Error {
     Error::invalid(format!("expected two numbers, x and y, not {}", quoted(text)))
 }
@@ -48,7 +55,10 @@ struct Cursor {
 
 impl Cursor {
     fn pair(&self, line: &[u8], reader: &mut Reader) -> Result<()> {
-        let (x, y) = coordinates(whole_pair(line).ok_or_else(|| not_a_pair(line))?)?;
+        let (x, y) = match plain_pair(line) {
+            Some(pair) => pair,
+            None => coordinates(whole_pair(line).ok_or_else(|| not_a_pair(line))?)?,
+        };
         let cell = (self.origin.0 + x, self.origin.1 + y);
         if cell.0.abs().max(cell.1.abs()) >= FLAT_LIMIT {
             return Err(too_far());
