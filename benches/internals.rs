@@ -13,7 +13,7 @@ mod library {
 }
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use kernel::{HALO, Kernel, Pass, TILE_SIDE, Tile};
+use kernel::{Kernel, Pass, TILE_SIDE, Tile};
 use leaf::Leaf;
 use library::*;
 use rand_xoshiro::SplitMix64;
@@ -26,11 +26,12 @@ fn kernels(criterion: &mut Criterion) {
     let mut random = SplitMix64::seed_from_u64(1);
     let leaves: Vec<Leaf> =
         (0..512).map(|_| Leaf(array::from_fn(|_| random.next_u64() as u16))).collect();
-    let tile = Tile(array::from_fn(|_| random.next_u64() >> (2 * HALO) << HALO));
+    let mut tile = Tile::EMPTY;
+    (0..TILE_SIDE).for_each(|y| tile.set_row(y, random.next_u64()));
     for (name, rule) in [("life", "B3/S23"), ("totalistic", "B36/S23"), ("isotropic", "B3/S2-i34q")]
     {
         let (kernel, mut group) = (
-            Kernel::new(&rule.parse().unwrap()),
+            Kernel::new(&rule.parse().unwrap()).unwrap(),
             criterion.benchmark_group(format!("kernel/{name}")),
         );
         let (mut centres, mut next) = (Vec::new(), Tile::EMPTY);
@@ -40,7 +41,7 @@ fn kernels(criterion: &mut Criterion) {
                 bencher.iter(|| {
                     centres.clear();
                     kernel.advance_blocks(
-                        leaves.as_chunks().0.iter().map(<[Leaf; 4]>::each_ref),
+                        leaves.as_chunks().0,
                         Pass::FULL,
                         black_box(&mut centres),
                     );

@@ -85,8 +85,11 @@ pub(crate) struct Evolver {
 impl Evolver {
     /// The store must hold no results of another rule.
     pub fn new(store: Store, rule: Rule, engine: Engine, threads: usize) -> Self {
-        let (kernel, hashlife, statistics) =
-            (Kernel::new(&rule), Hashlife::default(), Statistics::default());
+        let (kernel, hashlife, statistics) = (
+            Kernel::new(&rule).expect("FARLIFE_KERNEL names a form"),
+            Hashlife::default(),
+            Statistics::default(),
+        );
         Self { store, rule, engine, threads, kernel, hashlife, pool: None, statistics }
     }
 

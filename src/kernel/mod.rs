@@ -17,8 +17,9 @@ mod tests;
 mod tile;
 mod vector;
 
-pub(crate) use tile::{Border, HALO, TILE_SIDE, Tile, WINDOW_SIDE, Window};
+pub(crate) use tile::{Border, HALO, Summary, TILE_SIDE, Tile, WINDOW_SIDE, Window};
 
+use crate::error::{Error, Result, quoted};
 use crate::geometry::Quad;
 use crate::leaf::Leaf;
 use crate::rule::{Counts, Rule, Table};
@@ -27,7 +28,7 @@ use diagram::Diagram;
 use general::{General, Transition};
 use vector::Vector;
 
-/// From one to eight generations.
+/// From one to eight generations, or to sixteen for a square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Pass {
     pub generations: u8,
@@ -102,12 +103,52 @@ enum Form {
 }
 
 impl Kernel {
-    pub fn new(rule: &Rule) -> Self {
+    /// The CPU's best form, or the one that `FARLIFE_KERNEL` names.
+    pub fn new(rule: &Rule) -> Result<Self> {
+        let mut kernels = Vec::new();
         #[cfg(target_arch = "x86_64")]
         if let Some(detected) = avx2::Detected::new() {
-            return Self(Form::Avx2(detected, Program::new(rule, lookup::Lookup::new)));
+            kernels.push(Self(Form::Avx2(detected, Program::new(rule, lookup::Lookup::new))));
         }
-        Self(Form::Portable(Program::new(rule, Diagram::new)))
+        kernels.push(Self(Form::Portable(Program::new(rule, Diagram::new))));
+        let wanted = std::env::var_os("FARLIFE_KERNEL").unwrap_or_default();
+        let names: Vec<_> = kernels.iter().map(Self::name).collect();
+        kernels.into_iter().find(|kernel| wanted.is_empty() || wanted == kernel.name()).ok_or_else(
+            || {
+                let (wanted, names) = (quoted(wanted.as_encoded_bytes()), names.join(", "));
+                Error::invalid(format!("FARLIFE_KERNEL is {wanted}, but this CPU has only {names}"))
+            },
+        )
+    }
+
+    /// The form, as `FARLIFE_KERNEL` names it.
+    pub fn name(&self) -> &'static str {
+        match self.0 {
+            Form::Portable(_) => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Form::Avx2(..) => "avx2",
+        }
+    }
+
+    /// Appends the four leaves of the central 32×32 of each square, after `pass`, to `centres`.
+    pub fn advance_squares(
+        &self,
+        squares: &[Quad<Quad<Leaf>>],
+        pass: Pass,
+        centres: &mut Vec<Leaf>,
+    ) {
+        self.run(block::Squares { squares, pass, centres });
+    }
+
+    /// How many cells of `tile` live, and where.
+    pub fn summarise(&self, tile: &Tile) -> Summary {
+        let mut summary = Summary { population: 0, columns: 0, rows: 0 };
+        for y in 0..TILE_SIDE {
+            summary.population += tile.row(y).count_ones();
+            summary.columns |= tile.row(y);
+            summary.rows |= u64::from(tile.row(y) != 0) << y;
+        }
+        summary
     }
 
     /// Whether the cells evolve as in B3/S23.
@@ -121,16 +162,12 @@ impl Kernel {
 
     /// Appends the central leaf of each block, after `pass`, to `centres`.
     #[inline]
-    pub fn advance_blocks<'a>(
-        &self,
-        blocks: impl Iterator<Item = Quad<&'a Leaf>>,
-        pass: Pass,
-        centres: &mut Vec<Leaf>,
-    ) {
+    pub fn advance_blocks(&self, blocks: &[Quad<Leaf>], pass: Pass, centres: &mut Vec<Leaf>) {
         self.run(block::Blocks { blocks, pass, centres });
     }
 
-    /// Writes the middle of nine tiles, after `pass`, to `next`, and returns [`Tile::changes_since`].
+    /// Writes the middle of nine tiles, after `pass`, to `next`, and returns [`Tile::changes_since`]
+    /// what `next` held before.
     pub fn advance_tile(
         &self,
         around: [&Tile; 9],

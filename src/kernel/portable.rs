@@ -60,13 +60,17 @@ impl Vector for Portable {
 
     #[inline(always)]
     fn load_block(leaves: Quad<&Leaf>) -> [Self; 4] {
-        let rows = Leaf::block_rows(leaves).map(u64::from);
+        let leaves = leaves.map(bytemuck::cast_ref::<Leaf, [u16; 16]>);
+        let half = |y: usize, x: usize| u64::from(leaves[y / 16 * 2 + x][y % 16]) << (16 * x);
+        let rows: [u64; 32] = array::from_fn(|y| half(y, 0) | half(y, 1));
         array::from_fn(|v| Self::each(|i| rows[8 * i + v] | rows[8 * i + v + 4] << 32))
     }
 
     #[inline(always)]
     fn block_centre(block: [Self; 4]) -> Leaf {
-        Leaf(array::from_fn(|y| (block[y % 4].0[y / 8 + 1] >> (8 + y / 4 % 2 * 32)) as u16))
+        bytemuck::cast::<[u16; 16], _>(array::from_fn(|y| {
+            (block[y % 4].0[y / 8 + 1] >> (8 + y / 4 % 2 * 32)) as u16
+        }))
     }
 
     #[inline(always)]

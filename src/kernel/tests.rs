@@ -26,13 +26,13 @@ fn general<T>(rule: &Rule, compile: fn(&Table) -> T) -> Program<T> {
 
 /// Both forms, each with the cheapest circuit and with the one for any rule.
 fn kernels(rule: &Rule) -> [Kernel; 4] {
-    let best_general = match Kernel::new(rule).0 {
+    let best_general = match Kernel::new(rule).unwrap().0 {
         #[cfg(target_arch = "x86_64")]
         Form::Avx2(detected, _) => Form::Avx2(detected, general(rule, lookup::Lookup::new)),
         portable @ Form::Portable(_) => portable,
     };
     [
-        Kernel::new(rule),
+        Kernel::new(rule).unwrap(),
         Kernel(best_general),
         Kernel(Form::Portable(Program::new(rule, Diagram::new))),
         Kernel(Form::Portable(general(rule, Diagram::new))),
@@ -63,13 +63,13 @@ fn blocks_follow_the_table() {
         for pass in passes() {
             let rows: Window = array::from_fn(|_| random.next_u64());
             let leaf_at = |rows: &Window, x: usize, y: usize| {
-                Leaf(array::from_fn(|row| (rows[y + row] >> x) as u16))
+                bytemuck::cast::<[u16; 16], Leaf>(array::from_fn(|row| (rows[y + row] >> x) as u16))
             };
             let block: Quad<Leaf> = array::from_fn(|q| leaf_at(&rows, q % 2 * 16, q / 2 * 16));
             let wanted = leaf_at(&by_table(&rule, rows, pass), 8, 8);
             for (n, kernel) in kernels(&rule).iter().enumerate() {
                 let mut centres = Vec::new();
-                kernel.advance_blocks([block.each_ref()].into_iter(), pass, &mut centres);
+                kernel.advance_blocks(&[block], pass, &mut centres);
                 assert_eq!(centres, [wanted], "{rule} {pass:?}, kernel {n}");
             }
         }
@@ -82,7 +82,7 @@ fn own_columns(row: u64) -> u64 {
 
 fn check_tile(rule: &Rule, kernels: &[Kernel], around: &[Tile; 9], pass: Pass) {
     let alive = |x: usize, y: usize| {
-        around[y / TILE_SIDE * 3 + x / TILE_SIDE].0[y % TILE_SIDE] >> (x % TILE_SIDE + HALO) & 1
+        around[y / TILE_SIDE * 3 + x / TILE_SIDE].row(y % TILE_SIDE) >> (x % TILE_SIDE) & 1
     };
     let start = TILE_SIDE - HALO;
     let rows = array::from_fn(|y| (0..64).map(|x| alive(start + x, start + y) << x).sum());
@@ -90,8 +90,8 @@ fn check_tile(rule: &Rule, kernels: &[Kernel], around: &[Tile; 9], pass: Pass) {
     for (n, kernel) in kernels.iter().enumerate() {
         let mut next = Tile::EMPTY;
         kernel.advance_tile(around.each_ref(), None, pass, &mut next);
-        let wanted = array::from_fn(|y| own_columns(later[y + HALO]));
-        assert_eq!(next.0, wanted, "{rule} {pass:?}, kernel {n}");
+        let wanted: [u64; TILE_SIDE] = array::from_fn(|y| own_columns(later[y + HALO]));
+        assert_eq!(array::from_fn(|y| next.row(y) << HALO), wanted, "{rule} {pass:?}, kernel {n}");
     }
 }
 
@@ -101,8 +101,10 @@ fn crowded_tiles_follow_the_table() {
     for rule in RULES.map(|name| name.parse::<Rule>().unwrap()) {
         let kernels = kernels(&rule);
         for pass in passes() {
-            let around =
-                array::from_fn(|_| Tile(array::from_fn(|_| own_columns(random.next_u64()))));
+            let mut around = [Tile::EMPTY; 9];
+            for tile in &mut around {
+                (0..TILE_SIDE).for_each(|y| tile.set_row(y, random.next_u64()));
+            }
             check_tile(&rule, &kernels, &around, pass);
         }
     }
@@ -119,8 +121,11 @@ fn sparse_tiles_follow_the_table() {
             for tile in &mut around {
                 for _ in 0..2 {
                     let [x, y, side] = [56, 48, 3].map(|bound| random.next_u64() % bound);
-                    for row in tile.0.iter_mut().skip(y as usize).take(side as usize + 2) {
-                        *row |= own_columns((random.next_u64() >> (62 - side)) << x);
+                    for y in (y as usize..TILE_SIDE).take(side as usize + 2) {
+                        tile.set_row(
+                            y,
+                            tile.row(y) | (random.next_u64() >> (62 - side)) << x >> HALO,
+                        );
                     }
                 }
             }

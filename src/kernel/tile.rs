@@ -10,14 +10,34 @@ pub(crate) const WINDOW_SIDE: usize = TILE_SIDE + 2 * HALO;
 const OWN_COLUMNS: u64 = ((1 << TILE_SIDE) - 1) << HALO;
 
 /// Rows from the top. The leftmost cell is bit [`HALO`], where it stands in the window.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Copy, PartialEq, bytemuck::Zeroable)]
 #[repr(align(64))]
-pub(crate) struct Tile(pub [u64; TILE_SIDE]);
+pub(crate) struct Tile([u64; TILE_SIDE]);
 
 pub(crate) type Window = [u64; WINDOW_SIDE];
 
+/// The live cells of a tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Summary {
+    pub population: u32,
+    /// Bit x is set if column x holds a live cell.
+    pub columns: u64,
+    /// Bit y is set if row y holds a live cell.
+    pub rows: u64,
+}
+
 impl Tile {
     pub const EMPTY: Self = Self([0; TILE_SIDE]);
+
+    /// The leftmost cell is bit 0.
+    pub fn row(&self, y: usize) -> u64 {
+        self.0[y] >> HALO
+    }
+
+    /// Bits past the tile's side are dropped.
+    pub fn set_row(&mut self, y: usize, cells: u64) {
+        self.0[y] = cells << HALO & OWN_COLUMNS;
+    }
 
     /// Which of the nine tiles round this one, by rows, have a window that sees a cell changed
     /// since `before`.
@@ -60,6 +80,7 @@ impl Task for Tiles<'_> {
     #[inline(always)]
     fn run<V: Vector>(self, circuit: &impl Circuit<V>) -> u16 {
         let mut window = gather(self.around);
+        let before = *self.next;
         let mut wall = None;
         match self.border {
             Some(Border { images: Some(images), .. }) => {
@@ -73,7 +94,7 @@ impl Task for Tiles<'_> {
         if let Some(Border { inside, .. }) = self.border {
             self.next.0.iter_mut().zip(&inside[HALO..]).for_each(|(row, inside)| *row &= inside);
         }
-        self.next.changes_since(self.around[4])
+        self.next.changes_since(&before)
     }
 }
 

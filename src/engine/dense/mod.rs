@@ -7,7 +7,7 @@ mod seams;
 
 use crate::geometry::{Cell, LEAF_LEVEL, Point};
 use crate::hash::HashMap;
-use crate::kernel::{Border, HALO, Kernel, Pass, TILE_SIDE, Tile};
+use crate::kernel::{Border, Kernel, Pass, TILE_SIDE, Tile};
 use crate::leaf::{Leaf, set_bits};
 use crate::rule::Grid;
 use crate::store::{Full, Store};
@@ -108,10 +108,10 @@ impl Dense {
             let slot = dense.slot_at(tile_of(corner));
             dense.check_room()?;
             let (left, top) = corner_of(tile_of(corner));
-            let rows = &mut dense.slots[slot].cells.0[(corner.1 - top) as usize..];
-            rows.iter_mut()
-                .zip(store.leaf(leaf).0)
-                .for_each(|(row, cells)| *row |= u64::from(cells) << (corner.0 - left) << HALO);
+            let tile = &mut dense.slots[slot].cells;
+            for (y, cells) in ((corner.1 - top) as usize..).zip(store.leaf(leaf).0) {
+                tile.set_row(y, tile.row(y) | u64::from(cells) << (corner.0 - left));
+            }
         }
         dense.prune_at = 2 * dense.slots.len() + 64;
         Ok(dense)
@@ -122,7 +122,7 @@ impl Dense {
             (0..LEAVES_ACROSS * LEAVES_ACROSS).filter_map(move |n| {
                 let (x, y) = (n % LEAVES_ACROSS, n / LEAVES_ACROSS);
                 let leaf = Leaf(array::from_fn(|row| {
-                    (slot.cells.0[16 * y as usize + row] >> (16 * x) >> HALO) as u16
+                    (slot.cells.row(16 * y as usize + row) >> (16 * x)) as u16
                 }));
                 (!leaf.is_empty()).then_some((
                     (slot.at.0 * LEAVES_ACROSS + x, slot.at.1 * LEAVES_ACROSS + y),
@@ -205,6 +205,7 @@ impl Dense {
     fn draw(&self, kernel: &Kernel, pass: Pass, slot: &Slot, (next, changes): &mut Draft) {
         let cells = |slot: u32| &*self.slots[slot as usize].cells;
         let around = array::from_fn(|direction| cells(slot.around[direction]));
+        **next = *around[4];
         *changes = match &slot.seams {
             None => kernel.advance_tile(around, None, pass, next),
             Some(seams) => {

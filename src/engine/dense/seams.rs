@@ -77,7 +77,7 @@ impl Seams {
         tiles.iter_mut().zip(&self.sources).for_each(|(tile, &at)| *tile = tile_at(at));
         let mut images = [0; WINDOW_SIDE];
         for run in &self.runs {
-            let row = tiles[usize::from(run.source)].0[usize::from(run.from.1) % TILE_SIDE] >> HALO;
+            let row = tiles[usize::from(run.source)].row(usize::from(run.from.1) % TILE_SIDE);
             let cells = if run.reversed {
                 row.reverse_bits() >> (63 - run.from.0)
             } else {

@@ -37,8 +37,9 @@ impl Worker<'_> {
             .flat_map(|&block| store.children(block))
             .for_each(|leaf| store.prefetch_leaf(leaf));
         self.kit.leaves.clear();
-        let leaves = blocks.iter().map(|&block| store.block(block));
-        self.step.kernel.advance_blocks(leaves, self.step.stride.pass(), &mut self.kit.leaves);
+        let leaves: Vec<_> =
+            blocks.iter().map(|&block| store.block(block).map(|leaf| *leaf)).collect();
+        self.step.kernel.advance_blocks(&leaves, self.step.stride.pass(), &mut self.kit.leaves);
         self.intern_leaves(blocks)
     }
 

@@ -8,7 +8,7 @@
 
 use crate::geometry::{Cell, LEAF_LEVEL, Level};
 use crate::hash::HashMap;
-use crate::kernel::{HALO, Kernel, Pass, Tile};
+use crate::kernel::{Kernel, Pass, Tile};
 use crate::leaf::Leaf;
 use crate::store::{Id, Store};
 use std::ops::Range;
@@ -186,17 +186,16 @@ impl Lanes {
 
 /// The headings of a block, found by running it.
 pub(crate) fn block_headings(store: &Store, kernel: &Kernel, block: Id) -> u8 {
-    const INNER_COLUMNS: u64 = 0x0fff_fff0 << HALO;
+    const INNER_COLUMNS: u64 = 0x0fff_fff0;
     let (mut now, mut later) = (Tile::EMPTY, Tile::EMPTY);
-    now.0
-        .iter_mut()
-        .zip(Leaf::block_rows(store.block(block)))
-        .for_each(|(row, cells)| *row = u64::from(cells) << HALO);
+    for (y, cells) in Leaf::block_rows(store.block(block)).into_iter().enumerate() {
+        now.set_row(y, cells.into());
+    }
     let around = std::array::from_fn(|n| if n == 4 { &now } else { &Tile::EMPTY });
     kernel.advance_tile(around, None, Pass { generations: 4, odd: false }, &mut later);
     let moves = |(dx, dy): Cell| {
         let differences =
-            (4..28).map(|y| later.0[y] ^ now.0[(y as i64 - dy) as usize] << (dx + 2) >> 2);
+            (4..28).map(|y| later.row(y) ^ now.row((y as i64 - dy) as usize) << (dx + 2) >> 2);
         differences.fold(0, |any, row| any | row) & INNER_COLUMNS == 0
     };
     HEADINGS.into_iter().rev().fold(0, |headings, heading| headings << 1 | u8::from(moves(heading)))
