@@ -1,7 +1,7 @@
-//! Hashlife's base case: a 32×32 block gives its central leaf.
+//! Hashlife's base cases: a 32×32 block gives its central leaf, and a 64×64 square its central four.
 
-use super::vector::Vector;
-use super::{Circuit, Pass, Task};
+use super::circuit::{Buffer, Circuit, Pass, Task};
+use super::vector::{Vector, unrolled};
 use crate::geometry::Quad;
 use crate::leaf::Leaf;
 
@@ -15,13 +15,19 @@ impl Task for Blocks<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<V: Vector>(self, circuit: &impl Circuit<V>) {
-        for leaves in self.blocks {
-            let mut rows = V::load_block(leaves.each_ref());
+    fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
+        let count = 16 / V::LANES;
+        for block in self.blocks {
+            let mut rows = [V::splat(cpu, 0); 6];
+            V::load_block(cpu, block, &mut rows[..count]);
             for odd in self.pass.parities() {
-                circuit.advance_square(&mut rows, odd);
+                let before = rows;
+                rows[0] = before[count - 1].previous_block_rows();
+                rows[1..=count].copy_from_slice(&before[..count]);
+                rows[count + 1] = before[0].next_block_rows();
+                circuit.advance_block(&mut rows, odd);
             }
-            self.centres.push(V::block_centre(rows));
+            self.centres.push(V::block_centre(&rows[..count]));
         }
     }
 }
@@ -36,21 +42,18 @@ impl Task for Squares<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<V: Vector>(self, circuit: &impl Circuit<V>) {
+    fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
+        let mut window = Buffer::EMPTY;
         for square in self.squares {
-            let leaves: &[[u16; 16]; 16] = bytemuck::cast_ref(square);
-            let mut window = [0; 64];
-            for (n, leaf) in leaves.iter().enumerate() {
-                let (x, y) = (n / 4 % 2 * 32 + n % 2 * 16, n / 8 * 32 + n / 2 % 2 * 16);
-                for (row, &cells) in window[y..].iter_mut().zip(leaf) {
-                    *row |= u64::from(cells) << x;
-                }
-            }
-            circuit.advance_window(&mut window, None, self.pass);
-            for (x, y) in [(16, 16), (32, 16), (16, 32), (32, 32)] {
-                let rows: [u16; 16] = std::array::from_fn(|row| (window[y + row] >> x) as u16);
-                self.centres.push(bytemuck::cast(rows));
-            }
+            unrolled!(for band in 0..4 {
+                let (west, east, first) = (&square[band & 2], &square[band | 1], band % 2 * 2);
+                let leaves = [&west[first], &west[first + 1], &east[first], &east[first + 1]];
+                V::join_leaves(cpu, leaves, &mut window.0.as_chunks_mut().0[band]);
+            });
+            circuit.advance_window::<32>(cpu, &mut window, None, self.pass);
+            let bands = window.0.as_chunks().0;
+            let centre = [V::middle_leaves(cpu, &bands[1]), V::middle_leaves(cpu, &bands[2])];
+            self.centres.extend_from_slice(centre.as_flattened());
         }
     }
 }

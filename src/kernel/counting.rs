@@ -1,153 +1,116 @@
 //! Bit-sliced arithmetic, for rules that only count their neighbours.
 
+use super::interleaved::RowCircuit;
 use super::vector::Vector;
-use super::{Circuit, Pass, Window};
 use crate::rule::Counts;
 
-/// A number from 0 to 3 for each cell.
+/// The sum of three bits.
 #[derive(Clone, Copy)]
-struct Sum<V> {
+pub(super) struct Sum<V> {
     ones: V,
-    twos: V,
+    /// Whether the sum is 1 or 2, which costs less to find than the twos do.
+    mixed: V,
 }
 
-/// The live cells beside each cell of a row, without the cell and with it.
-#[derive(Clone, Copy)]
-struct RowSums<V> {
-    pair: Sum<V>,
-    triple: Sum<V>,
-}
-
-#[inline(always)]
-fn row_sums<V: Vector>(cells: V) -> RowSums<V> {
-    let (west, east) = (cells.west(), cells.east());
-    let pair = Sum { ones: west.xor(east), twos: west.and(east) };
-    let triple = Sum { ones: pair.ones.xor(cells), twos: pair.twos.or(pair.ones.and(cells)) };
-    RowSums { pair, triple }
-}
-
-#[inline(always)]
-fn add<V: Vector>(a: V, b: V, c: V) -> Sum<V> {
-    let partial = a.xor(b);
-    Sum { ones: partial.xor(c), twos: a.and(b).or(partial.and(c)) }
-}
-
-/// The live neighbours of a row, as `ones` + 2 × (the sum of the four `twos`).
-#[inline(always)]
-fn count_neighbours<V: Vector>([above, here, below]: [RowSums<V>; 3]) -> (V, [V; 4]) {
-    let low = add(above.triple.ones, below.triple.ones, here.pair.ones);
-    (low.ones, [above.triple.twos, below.triple.twos, here.pair.twos, low.twos])
-}
-
-/// A rule that only counts.
-pub(super) trait Verdict {
-    /// The fate of `cells`, given what [`count_neighbours`] found.
-    fn judge<V: Vector>(&self, cells: V, count: (V, [V; 4]), odd: bool) -> V;
-}
-
-impl<V: Vector, T: Verdict> Circuit<V> for T {
+impl<V: Vector> Sum<V> {
     #[inline(always)]
-    fn advance_square<const N: usize>(&self, rows: &mut [V; N], odd: bool) {
-        let below_last = rows[0].next_rows::<N>();
-        let (mut above, mut here) = (row_sums(rows[N - 1].previous_rows::<N>()), row_sums(rows[0]));
-        // Four at a time, so that the compiler unrolls them and their chains of operations overlap.
-        for group in 0..N / 4 {
-            for v in 4 * group..4 * group + 4 {
-                let below = row_sums(if v + 1 < N { rows[v + 1] } else { below_last });
-                rows[v] = self.judge(rows[v], count_neighbours([above, here, below]), odd);
-                (above, here) = (here, below);
-            }
-        }
+    fn new(outer: V, here: V, partner: V) -> Self {
+        let differs = here.xor(partner);
+        Self { ones: differs.xor(outer), mixed: differs.or(here.xor(outer)) }
     }
 
-    /// Computes every row, which costs less than finding out which rows need it.
+    /// Each cell and the two beside it.
     #[inline(always)]
-    fn advance_window(&self, window: &mut Window, wall: Option<&Window>, pass: Pass) {
-        let mut rows = interleave::<V>(window);
-        #[expect(
-            clippy::manual_map,
-            reason = "a closure would be compiled without the vector instructions"
-        )]
-        let wall = match wall {
-            Some(wall) => Some(interleave::<V>(wall)),
-            None => None,
-        };
-        for odd in pass.parities() {
-            self.advance_square(&mut rows, odd);
-            if let Some(wall) = &wall {
-                for v in 0..16 {
-                    rows[v] = rows[v].and(wall[v]);
-                }
-            }
-        }
-        let groups = window.as_chunks_mut::<4>().0;
-        for v in 0..4 {
-            let turned =
-                V::transpose([rows[4 * v], rows[4 * v + 1], rows[4 * v + 2], rows[4 * v + 3]]);
-            for lane in 0..4 {
-                groups[4 * lane + v] = turned[lane].to_words();
-            }
-        }
+    fn across(cells: V) -> Self {
+        let east = cells.east();
+        let differs = cells.xor(east);
+        Self { ones: differs.west().xor(east), mixed: differs.west().or(differs) }
+    }
+
+    #[inline(always)]
+    fn twos(self) -> V {
+        self.ones.xor(self.mixed)
     }
 }
 
-#[inline(always)]
-fn interleave<V: Vector>(window: &Window) -> [V; 16] {
-    let groups = window.as_chunks::<4>().0;
-    let mut rows = [V::splat(0); 16];
-    for v in 0..4 {
-        rows[4 * v..][..4].copy_from_slice(&V::transpose([
-            V::from_words(groups[v]),
-            V::from_words(groups[v + 4]),
-            V::from_words(groups[v + 8]),
-            V::from_words(groups[v + 12]),
-        ]));
-    }
-    rows
-}
-
+/// Life in 17 operations, the fewest that a search found.
+#[derive(Clone, Debug, Default)]
 pub(super) struct Life;
 
-impl Verdict for Life {
+impl<V: Vector> RowCircuit<V> for Life {
+    type Row = (V, Sum<V>);
+
     #[inline(always)]
-    fn judge<V: Vector>(&self, cells: V, (ones, [a, b, c, d]): (V, [V; 4]), _odd: bool) -> V {
-        let exactly_one = a.xor(b).xor(c.xor(d)).and(a.or(b).xor(c.or(d)));
-        exactly_one.and(ones.or(cells))
+    fn prepare(cells: V) -> Self::Row {
+        (cells, Sum::across(cells))
+    }
+
+    /// A cell lives if its nine cells sum to 3, or to 4 with itself.
+    #[inline(always)]
+    fn next(&self, outer: Self::Row, here: Self::Row, partner: Self::Row, _odd: bool) -> V {
+        let ((_, outer), (cells, here), (_, partner)) = (outer, here, partner);
+        let low = Sum::new(outer.ones, here.ones, partner.ones);
+        let twos = here.twos().xor(partner.twos()).xor(outer.twos());
+        // These two leave the sums 0, 3, 4, 7 and 8, the even ones only round a live cell.
+        let is_candidate = low.ones.or(cells).and_not(low.mixed.xor(twos));
+        // Among those, this is true just for 3 and 4.
+        is_candidate.and(twos.or(partner.mixed).xor(here.twos().and(outer.twos())))
     }
 }
 
-/// For each count of neighbours, masks for "is born" and for "survival differs from birth".
+/// Any outer-totalistic rule, for even and odd generations.
 #[derive(Clone, Debug)]
-pub(super) struct Totalistic([[u64; 2]; 9]);
+pub(super) struct Totalistic([Polynomial; 2]);
+
+/// A rule as an exclusive or of products of the four bits of the nine cells' sum.
+///
+/// Entry n is the coefficient of the product of the bits of n. Its bit 0 counts for a dead cell, and
+/// its bit 1 for a live one. Sums stop at 9, so the later products are always zero.
+#[derive(Clone, Debug)]
+struct Polynomial([u8; 10]);
 
 impl Totalistic {
-    pub fn new(Counts { birth, survival }: Counts) -> Self {
-        let mask = |list: u16, count: usize| u64::from(list >> count & 1).wrapping_neg();
-        Self(std::array::from_fn(|count| [mask(birth, count), mask(birth ^ survival, count)]))
-    }
-
-    #[inline(always)]
-    fn with_count<V: Vector>(&self, cells: V, count: usize) -> V {
-        let [born, differs] = self.0[count];
-        V::splat(born).xor(cells.and(V::splat(differs)))
-    }
-
-    #[inline(always)]
-    fn with_twos<V: Vector>(&self, cells: V, ones: V, twos: usize) -> V {
-        ones.select(self.with_count(cells, 2 * twos + 1), self.with_count(cells, 2 * twos))
+    pub fn new(counts: [Counts; 2]) -> Self {
+        Self(counts.map(|Counts { birth, survival }| {
+            let fates = |sum: usize| (birth >> sum & 1 | (survival << 1 >> sum & 1) << 1) as u8;
+            Polynomial(std::array::from_fn(|n| {
+                (0..=n).filter(|sum| sum & !n == 0).fold(0, |total, sum| total ^ fates(sum))
+            }))
+        }))
     }
 }
 
-impl Verdict for [Totalistic; 2] {
+impl Polynomial {
+    /// The terms n and n + 1, without their common factors.
     #[inline(always)]
-    fn judge<V: Vector>(&self, now: V, (ones, [a, b, c, d]): (V, [V; 4]), odd: bool) -> V {
-        let rule = &self[usize::from(odd)];
-        let three = add(a, b, c);
-        let carry = three.ones.and(d);
-        let (twos, fours, eights) =
-            (three.ones.xor(d), three.twos.xor(carry), three.twos.and(carry));
-        let below_four = twos.select(rule.with_twos(now, ones, 1), rule.with_twos(now, ones, 0));
-        let from_four = twos.select(rule.with_twos(now, ones, 3), rule.with_twos(now, ones, 2));
-        eights.select(rule.with_count(now, 8), fours.select(from_four, below_four))
+    fn pair<V: Vector>(&self, n: usize, coefficients: &[V; 4], ones: V) -> V {
+        let [even, odd] = [usize::from(self.0[n] % 4), usize::from(self.0[n + 1] % 4)];
+        coefficients[even].xor(coefficients[odd].and(ones))
+    }
+}
+
+impl<V: Vector> RowCircuit<V> for Totalistic {
+    type Row = (V, Sum<V>);
+
+    #[inline(always)]
+    fn prepare(cells: V) -> Self::Row {
+        (cells, Sum::across(cells))
+    }
+
+    #[inline(always)]
+    fn next(&self, outer: Self::Row, here: Self::Row, partner: Self::Row, odd: bool) -> V {
+        let ((_, outer), (cells, here), (_, partner)) = (outer, here, partner);
+        let low = Sum::new(outer.ones, here.ones, partner.ones);
+        let high = Sum::new(outer.twos(), here.twos(), partner.twos());
+        let carry = low.twos().and(high.ones);
+        let (ones, twos) = (low.ones, low.twos().xor(high.ones));
+        let (fours, eights) = (high.twos().xor(carry), high.twos().and(carry));
+
+        // Choosing from memory takes a load, where masks would take two operations.
+        let (none, all) = (V::splat(cells.cpu(), 0), V::splat(cells.cpu(), !0));
+        let (rule, from) = (&self.0[usize::from(odd)], &[none, cells.xor(all), cells, all]);
+        let below_four = rule.pair(0, from, ones).xor(rule.pair(2, from, ones).and(twos));
+        let from_four = rule.pair(4, from, ones).xor(rule.pair(6, from, ones).and(twos));
+        below_four.xor(from_four.and(fours)).xor(rule.pair(8, from, ones).and(eights))
     }
 }

@@ -34,8 +34,8 @@ pub(super) struct Diagram {
     answer: u8,
 }
 
-impl Diagram {
-    pub fn new(table: &Table) -> Self {
+impl<V: Vector> Transition<V> for Diagram {
+    fn new(table: &Table) -> Self {
         let diagrams = ORDERS.map(|order| {
             let mut selects = Vec::new();
             let answer = reduce(table, &order, 0, &mut selects);
@@ -43,15 +43,13 @@ impl Diagram {
         });
         diagrams.into_iter().min_by_key(|diagram| diagram.selects.len()).expect("there are orders")
     }
-}
 
-impl<V: Vector> Transition<V> for Diagram {
     #[inline(always)]
     fn next(&self, rows: [V; 3]) -> V {
         // Zeroing all of these would cost as much as most rules do.
         let mut values = [MaybeUninit::<V>::uninit(); MAX_VALUES];
-        values[0].write(V::splat(0));
-        values[1].write(V::splat(!0));
+        values[0].write(V::splat(rows[0].cpu(), 0));
+        values[1].write(V::splat(rows[0].cpu(), !0));
         for (row, cells) in rows.into_iter().rev().enumerate() {
             for (column, plane) in [cells.east(), cells, cells.west()].into_iter().enumerate() {
                 values[FIRST_PLANE + 3 * row + column].write(plane);

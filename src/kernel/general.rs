@@ -1,14 +1,29 @@
 //! Rules that do more than count. Their rows cost enough to be worth skipping.
 
+use super::circuit::{Buffer, Circuit, Pass, WINDOW_SIDE};
 use super::vector::Vector;
-use super::{Circuit, Pass, WINDOW_SIDE, Window};
 use crate::rule::{Rule, Table};
 use std::mem;
 
 /// One table of a rule, compiled.
 pub(super) trait Transition<V> {
+    fn new(table: &Table) -> Self;
+
     /// The middle one of three vectors, each a row below the last, a generation later.
     fn next(&self, rows: [V; 3]) -> V;
+}
+
+/// A table as 64 bytes. The three cells above are the low bits of the index, the three below are the
+/// high bits, and the middle three give the bit of the byte. Western cells are the lower bits.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(super) fn fates_by_outer_rows(table: &Table) -> [u8; 64] {
+    let row = |cells: usize, dy| -> usize {
+        (0..3).filter(|x| cells >> x & 1 != 0).map(|x| crate::rule::cell::at(x - 1, dy)).sum()
+    };
+    std::array::from_fn(|index| {
+        let outer = row(index % 8, -1) | row(index / 8, 1);
+        (0..8).map(|middle| u8::from(table.lives(outer | row(middle, 0))) << middle).sum()
+    })
 }
 
 #[derive(Clone, Debug)]
@@ -19,19 +34,20 @@ pub(super) struct General<T> {
 }
 
 impl<T> General<T> {
-    pub fn new(rule: &Rule, compile: fn(&Table) -> T) -> Self {
-        Self { transitions: rule.tables().each_ref().map(compile), alternates: rule.alternates() }
+    pub fn new<V>(rule: &Rule) -> Self
+    where
+        T: Transition<V>,
+    {
+        Self { transitions: rule.tables().each_ref().map(T::new), alternates: rule.alternates() }
     }
 }
 
 impl<V: Vector, T: Transition<V>> Circuit<V> for General<T> {
     #[inline(always)]
-    fn advance_square<const N: usize>(&self, rows: &mut [V; N], odd: bool) {
+    fn advance_block(&self, rows: &mut [V; 6], odd: bool) {
         let transition = &self.transitions[usize::from(odd)];
-        let (mut above, below_last) = (rows[N - 1].previous_rows::<N>(), rows[0].next_rows::<N>());
-        for v in 0..N {
-            let (here, below) = (rows[v], if v + 1 < N { rows[v + 1] } else { below_last });
-            (rows[v], above) = (transition.next([above, here, below]), here);
+        for v in 0..16 / V::LANES {
+            rows[v] = transition.next([rows[v], rows[v + 1], rows[v + 2]]);
         }
     }
 
@@ -41,56 +57,45 @@ impl<V: Vector, T: Transition<V>> Circuit<V> for General<T> {
     /// Both buffers start as the window. That is right for its empty rows in the first generation and,
     /// unless the rule alternates, for its still rows in the second.
     #[inline(always)]
-    fn advance_window(&self, window: &mut Window, wall: Option<&Window>, pass: Pass) {
+    fn advance_window<const KEPT: usize>(
+        &self,
+        cpu: V::Cpu,
+        window: &mut Buffer,
+        wall: Option<&Buffer>,
+        pass: Pass,
+    ) {
+        // The rows, and the columns, that can still reach the kept cells.
+        let margin = (WINDOW_SIDE - KEPT) / 2 - usize::from(pass.generations);
+        let mut cone = !0u64 << margin & !0 >> margin;
         let mut changed = 0;
-        for (group, &rows) in window.as_chunks::<4>().0.iter().enumerate() {
-            changed |= V::from_words(rows).occupied_words() << (4 * group);
+        for y in (0..WINDOW_SIDE).step_by(V::LANES) {
+            changed |= V::load(cpu, &window.0[y..]).and(V::splat(cpu, cone)).occupied_words() << y;
         }
         let mut stale_in_second = if self.alternates { changed } else { 0 };
-        let (mut even, mut odd, wall) =
-            (Buffer::new(window), Buffer::new(window), wall.map(Buffer::new));
-        let (mut now, mut later) = (&mut even, &mut odd);
-        // The rows, and the columns, that the cells outside the window have not reached.
-        let mut known = !0u64;
-        for is_odd in pass.parities() {
-            let transition = &self.transitions[usize::from(is_odd)];
-            known = known << 1 & known >> 1;
-            let mut stale = (changed << 1 | changed | changed >> 1) & known;
+        let mut copy = window.clone();
+        let ends_in_second = pass.generations % 2 == 1;
+        let (mut now, mut later) =
+            if ends_in_second { (&mut copy, window) } else { (window, &mut copy) };
+        for odd in pass.parities() {
+            let transition = &self.transitions[usize::from(odd)];
+            cone = cone << 1 & cone >> 1;
+            // Bit y stands for the row below row y.
+            let mut stale = (changed << 1 | changed | changed >> 1) >> 1 & cone >> 1;
             changed = mem::take(&mut stale_in_second);
             while stale != 0 {
-                let y = stale.trailing_zeros();
-                stale &= !15 << y;
-                let at = SPARE + y as usize;
-                let mut cells = transition.next([now.rows(at - 1), now.rows(at), now.rows(at + 1)]);
-                if let Some(wall) = &wall {
-                    cells = cells.and(wall.rows(at));
+                let y = stale.trailing_zeros() as usize;
+                stale &= !0 << V::LANES << y;
+                let (above, here) = (V::load(cpu, &now.0[y..]), V::load(cpu, &now.0[y + 1..]));
+                let mut cells = transition.next([above, here, V::load(cpu, &now.0[y + 2..])]);
+                if let Some(wall) = wall {
+                    cells = cells.and(V::load(cpu, &wall.0[y + 1..]));
                 }
-                changed |= cells.xor(later.rows(at)).and(V::splat(known)).occupied_words() << y;
-                later.0[at..at + 4].copy_from_slice(&cells.to_words());
+                let differences = cells.xor(V::load(cpu, &later.0[y + 1..]));
+                changed |= differences.and(V::splat(cpu, cone)).occupied_words() << 1 << y;
+                cells.store(&mut later.0[y + 1..]);
             }
-            changed &= known;
+            changed &= cone;
             mem::swap(&mut now, &mut later);
         }
-        window.copy_from_slice(&now.0[SPARE..][..WINDOW_SIDE]);
-    }
-}
-
-const SPARE: usize = 4;
-
-/// A window with spare rows above and below, so that a vector may start at any of its rows.
-#[repr(align(64))]
-struct Buffer([u64; WINDOW_SIDE + 2 * SPARE]);
-
-impl Buffer {
-    #[inline(always)]
-    fn new(window: &Window) -> Self {
-        let mut buffer = Self([0; _]);
-        buffer.0[SPARE..][..WINDOW_SIDE].copy_from_slice(window);
-        buffer
-    }
-
-    #[inline(always)]
-    fn rows<V: Vector>(&self, first: usize) -> V {
-        V::from_words(*self.0[first..].first_chunk().expect("there are spare rows"))
     }
 }

@@ -1,11 +1,12 @@
-//! The vector for any CPU: plain words, which compilers turn into SSE2 or NEON.
+//! The vector for any CPU: plain words, which compilers turn into what vectors they may.
 
 use super::vector::Vector;
 use crate::geometry::Quad;
 use crate::leaf::Leaf;
+use bytemuck::{cast, cast_ref};
 use std::array;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Portable([u64; 4]);
 
 impl Portable {
@@ -16,14 +17,47 @@ impl Portable {
 }
 
 impl Vector for Portable {
+    type Cpu = ();
+    const LANES: usize = 4;
+
+    #[inline(never)]
+    fn enable<T>((): (), work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
     #[inline(always)]
-    fn splat(word: u64) -> Self {
-        Self([word; 4])
+    fn cpu(self) {}
+
+    #[inline(always)]
+    fn load((): (), words: &[u64]) -> Self {
+        Self::each(|i| words[i])
+    }
+
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        words[..4].copy_from_slice(&self.0);
+    }
+
+    #[inline(always)]
+    fn load_pair((): (), words: &[u64], stride: usize) -> [Self; 2] {
+        [Self::each(|i| words[i * stride]), Self::each(|i| words[i * stride + 1])]
+    }
+
+    #[inline(always)]
+    fn store_pair([first, second]: [Self; 2], words: &mut [u64], stride: usize) {
+        for i in 0..4 {
+            (words[i * stride], words[i * stride + 1]) = (first.0[i], second.0[i]);
+        }
     }
 
     #[inline(always)]
     fn and(self, other: Self) -> Self {
         Self::each(|i| self.0[i] & other.0[i])
+    }
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Self::each(|i| self.0[i] & !other.0[i])
     }
 
     #[inline(always)]
@@ -37,50 +71,13 @@ impl Vector for Portable {
     }
 
     #[inline(always)]
-    fn west(self) -> Self {
-        Self::each(|i| self.0[i] << 1)
+    fn shift(self, by: i32) -> Self {
+        Self::each(|i| if by < 0 { self.0[i] >> -by } else { self.0[i] << by })
     }
 
     #[inline(always)]
-    fn east(self) -> Self {
-        Self::each(|i| self.0[i] >> 1)
-    }
-
-    #[inline(always)]
-    fn previous_rows<const N: usize>(self) -> Self {
-        let before = |i: usize| self.0[(i + 3) % 4];
-        Self::each(|i| if N == 4 { self.0[i] << 32 | before(i) >> 32 } else { before(i) })
-    }
-
-    #[inline(always)]
-    fn next_rows<const N: usize>(self) -> Self {
-        let after = |i: usize| self.0[(i + 1) % 4];
-        Self::each(|i| if N == 4 { self.0[i] >> 32 | after(i) << 32 } else { after(i) })
-    }
-
-    #[inline(always)]
-    fn load_block(leaves: Quad<&Leaf>) -> [Self; 4] {
-        let leaves = leaves.map(bytemuck::cast_ref::<Leaf, [u16; 16]>);
-        let half = |y: usize, x: usize| u64::from(leaves[y / 16 * 2 + x][y % 16]) << (16 * x);
-        let rows: [u64; 32] = array::from_fn(|y| half(y, 0) | half(y, 1));
-        array::from_fn(|v| Self::each(|i| rows[8 * i + v] | rows[8 * i + v + 4] << 32))
-    }
-
-    #[inline(always)]
-    fn block_centre(block: [Self; 4]) -> Leaf {
-        bytemuck::cast::<[u16; 16], _>(array::from_fn(|y| {
-            (block[y % 4].0[y / 8 + 1] >> (8 + y / 4 % 2 * 32)) as u16
-        }))
-    }
-
-    #[inline(always)]
-    fn from_words(words: [u64; 4]) -> Self {
-        Self(words)
-    }
-
-    #[inline(always)]
-    fn to_words(self) -> [u64; 4] {
-        self.0
+    fn next_words(self) -> Self {
+        Self::each(|i| self.0[(i + 1) % 4])
     }
 
     #[inline(always)]
@@ -89,7 +86,40 @@ impl Vector for Portable {
     }
 
     #[inline(always)]
-    fn transpose(vectors: [Self; 4]) -> [Self; 4] {
-        array::from_fn(|v| Self::each(|i| vectors[i].0[v]))
+    fn load_block((): (), block: &Quad<Leaf>, vectors: &mut [Self]) {
+        let leaves: &Quad<[u16; 16]> = cast_ref(block);
+        let half = |y: usize, x: usize| u64::from(leaves[y / 16 * 2 + x][y % 16]) << (16 * x);
+        let rows: [u64; 32] = array::from_fn(|y| half(y, 0) | half(y, 1));
+        for (v, vector) in vectors.iter_mut().enumerate() {
+            *vector = Self::each(|i| rows[8 * i + v] | rows[8 * i + v + 4] << 32);
+        }
+    }
+
+    #[inline(always)]
+    fn block_centre(rows: &[Self]) -> Leaf {
+        cast::<[u16; 16], _>(array::from_fn(|y| {
+            (rows[y % 4].0[y / 8 + 1] >> (8 + y / 4 % 2 * 32)) as u16
+        }))
+    }
+
+    #[inline(always)]
+    fn previous_block_rows(self) -> Self {
+        Self::each(|i| self.0[i] << 32 | self.0[(i + 3) % 4] >> 32)
+    }
+
+    #[inline(always)]
+    fn next_block_rows(self) -> Self {
+        Self::each(|i| self.0[i] >> 32 | self.0[(i + 1) % 4] << 32)
+    }
+
+    #[inline(always)]
+    fn join_leaves((): (), leaves: [&Leaf; 4], rows: &mut [u64; 16]) {
+        let leaves = leaves.map(cast_ref::<Leaf, [u16; 16]>);
+        *rows = array::from_fn(|y| (0..4).map(|x| u64::from(leaves[x][y]) << (16 * x)).sum());
+    }
+
+    #[inline(always)]
+    fn middle_leaves((): (), rows: &[u64; 16]) -> [Leaf; 2] {
+        [16, 32].map(|x| cast(rows.map(|row| (row >> x) as u16)))
     }
 }

@@ -1,135 +1,212 @@
-//! Every form and circuit against the rule's table, applied cell by cell.
+//! Every form that the CPU has, against the rule's table applied cell by cell.
 
-use super::*;
-use crate::rule::{cell, neighbourhood_offsets};
+use super::form::{Form, NAMES};
+use super::{Border, HALO, Kernel, Pass, Summary, TILE_SIDE, Tile, Window};
+use crate::leaf::Leaf;
+use crate::rule::{Rule, Table};
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use std::array;
 
-const RULES: [&str; 11] = [
-    "B3/S2-i34q",
-    "B02ac3i/S1e23-a",
+const RULES: [&str; 16] = [
     "B3/S23",
     "B368/S238",
     "B1357/S02468",
-    "B35-ak6e7c/S2-i34q8",
+    "B2468/S1357",
     "B03/S23",
-    "B2/S34H",
+    "B0123478/S34678",
+    "B3/S2-i34q",
+    "B2n3/S23-q",
+    "B34kz5e7c/S23-a4ityz5k",
+    "B02ac3i/S1e23-a",
+    "B35-ak6e7c/S2-i34q8",
     "B2ek3-j4w/S1c2-n3acey4t",
+    "B2/S34H",
     "B01/S2V",
     "W110",
+    "MAPcmFuZG9tIGJpdHMsIHdpdGggbm8gc3ltbWV0cnkgYXQgYWxsOiDwn4yx4pyT8J+Ur+KZnsOfw7bDsOKCrMK1fg",
 ];
 
-fn general<T>(rule: &Rule, compile: fn(&Table) -> T) -> Program<T> {
-    Program::General(Box::new(General::new(rule, compile)))
+const OPEN: Window = [!0; 64];
+
+fn kernels(rule: &Rule) -> Vec<Kernel> {
+    let forms = NAMES.into_iter().filter_map(|name| Form::named(name, rule));
+    forms.map(|form| Kernel { form, is_life: false }).collect()
 }
 
-/// Both forms, each with the cheapest circuit and with the one for any rule.
-fn kernels(rule: &Rule) -> [Kernel; 4] {
-    let best_general = match Kernel::new(rule).unwrap().0 {
-        #[cfg(target_arch = "x86_64")]
-        Form::Avx2(detected, _) => Form::Avx2(detected, general(rule, lookup::Lookup::new)),
-        portable @ Form::Portable(_) => portable,
-    };
-    [
-        Kernel::new(rule).unwrap(),
-        Kernel(best_general),
-        Kernel(Form::Portable(Program::new(rule, Diagram::new))),
-        Kernel(Form::Portable(general(rule, Diagram::new))),
-    ]
+/// One generation, in which the cells outside `wall` die.
+fn step(table: &Table, rows: &Window, wall: &Window) -> Window {
+    array::from_fn(|y| {
+        let three = |y: usize, x: u32| rows[y % 64].reverse_bits().rotate_left(x + 2) as usize & 7;
+        let lives = |x| table.lives(three(y + 63, x) << 6 | three(y, x) << 3 | three(y + 1, x));
+        (0..64).map(|x| u64::from(lives(x)) << x).sum::<u64>() & wall[y]
+    })
 }
 
-fn passes() -> impl Iterator<Item = Pass> {
-    (1..=8).flat_map(|generations| [false, true].map(|odd| Pass { generations, odd }))
-}
-
-fn by_table(rule: &Rule, mut rows: Window, pass: Pass) -> Window {
-    let tables = rule.tables();
-    for odd in pass.parities() {
-        let alive = |x: i64, y: i64| rows[(y & 63) as usize] >> (x & 63) & 1 != 0;
-        let lives = |x: i64, y: i64| {
-            let live = neighbourhood_offsets().filter(|(dx, dy)| alive(x + dx, y + dy));
-            tables[usize::from(odd)].lives(live.map(|(dx, dy)| cell::at(dx, dy)).sum())
-        };
-        rows = array::from_fn(|y| (0..64).map(|x| u64::from(lives(x, y as i64)) << x).sum());
+/// Noise, or patches of it that leave empty, still and blinking rows to be skipped.
+fn sample(random: &mut SplitMix64, patches: u64) -> Window {
+    let mut rows = array::from_fn(|_| if patches == 0 { random.next_u64() } else { 0 });
+    for _ in 0..patches {
+        let [x, y, side] = [64, 64, 6].map(|bound| random.next_u64() % bound);
+        for row in rows.iter_mut().skip(y as usize).take(side as usize + 2) {
+            *row |= random.next_u64() >> (62 - side) << x;
+        }
     }
     rows
 }
 
-#[test]
-fn blocks_follow_the_table() {
-    let mut random = SplitMix64::seed_from_u64(1);
-    for rule in RULES.map(|name| name.parse::<Rule>().unwrap()) {
-        for pass in passes() {
-            let rows: Window = array::from_fn(|_| random.next_u64());
-            let leaf_at = |rows: &Window, x: usize, y: usize| {
-                bytemuck::cast::<[u16; 16], Leaf>(array::from_fn(|row| (rows[y + row] >> x) as u16))
-            };
-            let block: Quad<Leaf> = array::from_fn(|q| leaf_at(&rows, q % 2 * 16, q / 2 * 16));
-            let wanted = leaf_at(&by_table(&rule, rows, pass), 8, 8);
-            for (n, kernel) in kernels(&rule).iter().enumerate() {
-                let mut centres = Vec::new();
-                kernel.advance_blocks(&[block], pass, &mut centres);
-                assert_eq!(centres, [wanted], "{rule} {pass:?}, kernel {n}");
-            }
-        }
-    }
+/// A kernel, a window, and what a pass makes of it.
+struct Case<'a> {
+    kernel: &'a Kernel,
+    pass: Pass,
+    start: &'a Window,
+    wall: &'a Window,
+    end: &'a Window,
+    label: &'a dyn std::fmt::Display,
 }
 
-fn own_columns(row: u64) -> u64 {
-    row << HALO >> (2 * HALO) << HALO
-}
-
-fn check_tile(rule: &Rule, kernels: &[Kernel], around: &[Tile; 9], pass: Pass) {
-    let alive = |x: usize, y: usize| {
-        around[y / TILE_SIDE * 3 + x / TILE_SIDE].row(y % TILE_SIDE) >> (x % TILE_SIDE) & 1
-    };
-    let start = TILE_SIDE - HALO;
-    let rows = array::from_fn(|y| (0..64).map(|x| alive(start + x, start + y) << x).sum());
-    let later = by_table(rule, rows, pass);
-    for (n, kernel) in kernels.iter().enumerate() {
-        let mut next = Tile::EMPTY;
-        kernel.advance_tile(around.each_ref(), None, pass, &mut next);
-        let wanted: [u64; TILE_SIDE] = array::from_fn(|y| own_columns(later[y + HALO]));
-        assert_eq!(array::from_fn(|y| next.row(y) << HALO), wanted, "{rule} {pass:?}, kernel {n}");
-    }
-}
-
-#[test]
-fn crowded_tiles_follow_the_table() {
-    let mut random = SplitMix64::seed_from_u64(2);
-    for rule in RULES.map(|name| name.parse::<Rule>().unwrap()) {
-        let kernels = kernels(&rule);
-        for pass in passes() {
-            let mut around = [Tile::EMPTY; 9];
-            for tile in &mut around {
-                (0..TILE_SIDE).for_each(|y| tile.set_row(y, random.next_u64()));
-            }
-            check_tile(&rule, &kernels, &around, pass);
-        }
-    }
-}
-
-/// Small patches leave empty, still and blinking rows, which are skipped.
-#[test]
-fn sparse_tiles_follow_the_table() {
-    let mut random = SplitMix64::seed_from_u64(3);
-    for rule in RULES.map(|name| name.parse::<Rule>().unwrap()) {
-        let kernels = kernels(&rule);
-        for pass in passes().chain(passes()).chain([Pass::FULL; 16]) {
-            let mut around = [Tile::EMPTY; 9];
-            for tile in &mut around {
-                for _ in 0..2 {
-                    let [x, y, side] = [56, 48, 3].map(|bound| random.next_u64() % bound);
-                    for y in (y as usize..TILE_SIDE).take(side as usize + 2) {
-                        tile.set_row(
-                            y,
-                            tile.row(y) | (random.next_u64() >> (62 - side)) << x >> HALO,
-                        );
-                    }
+fn for_each_case(generations: u8, is_walled: bool, check: impl Fn(Case)) {
+    let mut random = SplitMix64::seed_from_u64(generations.into());
+    for name in RULES {
+        let rule: Rule = name.parse().unwrap();
+        let (kernels, tables) = (kernels(&rule), rule.tables());
+        for (patches, odd) in [0, 2, 6, 20].into_iter().flat_map(|n| [(n, false), (n, true)]) {
+            let wall = &if is_walled { sample(&mut random, 12).map(|row| !row) } else { OPEN };
+            let cells = sample(&mut random, patches);
+            let start: &Window = &array::from_fn(|y| cells[y] & wall[y]);
+            let mut end = *start;
+            for generations in 1..=generations {
+                end = step(&tables[usize::from(odd ^ (generations % 2 == 0))], &end, wall);
+                let pass = Pass { generations, odd };
+                for kernel in &kernels {
+                    let label = &format_args!("{} {name} {pass:?} {patches}", kernel.name());
+                    check(Case { kernel, pass, start, wall, end: &end, label });
                 }
             }
-            check_tile(&rule, &kernels, &around, pass);
         }
     }
+}
+
+fn leaf_at(rows: &Window, x: usize, y: usize) -> Leaf {
+    bytemuck::cast::<[u16; 16], _>(array::from_fn(|row| (rows[y + row] >> x) as u16))
+}
+
+fn block_at(rows: &Window, x: usize, y: usize) -> [Leaf; 4] {
+    array::from_fn(|q| leaf_at(rows, x + q % 2 * 16, y + q / 2 * 16))
+}
+
+#[test]
+fn blocks_follow_the_table() {
+    for_each_case(8, false, |Case { kernel, pass, start, end, label, .. }| {
+        let mut centres = vec![leaf_at(start, 0, 0)];
+        kernel.advance_blocks(
+            &[block_at(start, 0, 0), block_at(start, 32, 32)],
+            pass,
+            &mut centres,
+        );
+        let wanted = [leaf_at(start, 0, 0), leaf_at(end, 8, 8), leaf_at(end, 40, 40)];
+        assert_eq!(centres, wanted, "{label}");
+    });
+}
+
+#[test]
+fn squares_follow_the_table() {
+    for_each_case(16, false, |Case { kernel, pass, start, end, label, .. }| {
+        let square = |rows: &Window| array::from_fn(|q| block_at(rows, q % 2 * 32, q / 2 * 32));
+        let mut centres = Vec::new();
+        kernel.advance_squares(
+            &[square(start), square(&[0; 64]), square(start)],
+            pass,
+            &mut centres,
+        );
+        let wanted = [block_at(end, 16, 16), [Leaf::EMPTY; 4], block_at(end, 16, 16)];
+        assert_eq!(centres, wanted.as_flattened(), "{label}");
+    });
+}
+
+/// The nine tiles that `window` covers parts of.
+fn tiles(window: &Window) -> [Tile; 9] {
+    array::from_fn(|n| {
+        let mut tile = Tile::EMPTY;
+        for y in 0..TILE_SIDE {
+            let row = (n / 3 * TILE_SIDE + y).checked_sub(TILE_SIDE - HALO);
+            let row = row.and_then(|row| window.get(row)).unwrap_or(&0);
+            tile.set_row(y, [row << (TILE_SIDE - HALO), row >> HALO, row >> (64 - HALO)][n % 3]);
+        }
+        tile
+    })
+}
+
+fn check_tile(case: &Case, around: &[Tile; 9], border: Option<Border>, end: &Window) {
+    let (mut next, wanted) = (around[4], tiles(end)[4]);
+    let changes = case.kernel.advance_tile(around.each_ref(), border, case.pass, &mut next);
+    assert!(next == wanted, "{}", case.label);
+    assert_eq!(changes, wanted.changes_since(&around[4]), "{}", case.label);
+}
+
+#[test]
+fn tiles_follow_the_table() {
+    for_each_case(8, false, |case| {
+        check_tile(&case, &tiles(case.start), None, case.end);
+        let inside: &Window = &array::from_fn(|y| if y < 50 { !0 << 13 } else { 0 });
+        let on_grid = |rows: &Window| array::from_fn(|y| rows[y] & inside[y]);
+        let images = array::from_fn(|y| case.start[y] & !inside[y]);
+        let border = Border { inside, images: Some(&images) };
+        check_tile(&case, &tiles(&on_grid(case.start)), Some(border), &on_grid(case.end));
+    });
+}
+
+#[test]
+fn cells_beyond_a_wall_stay_dead() {
+    for_each_case(8, true, |case| {
+        let border = Border { inside: case.wall, images: None };
+        check_tile(&case, &tiles(case.start), Some(border), case.end);
+    });
+}
+
+#[test]
+fn a_change_affects_the_tiles_whose_windows_hold_it() {
+    for (x, y) in (0..TILE_SIDE).flat_map(|x| (0..TILE_SIDE).map(move |y| (x, y))) {
+        let mut tile = Tile::EMPTY;
+        tile.set_row(y, 1 << x);
+        let sees = |side: usize, at: usize| [at < HALO, true, at >= TILE_SIDE - HALO][side];
+        let wanted: u16 = (0..9).map(|n| u16::from(sees(n % 3, x) && sees(n / 3, y)) << n).sum();
+        assert_eq!(tile.changes_since(&Tile::EMPTY), wanted, "({x}, {y})");
+    }
+}
+
+#[test]
+fn summaries_count_and_place_the_cells() {
+    let (mut random, kernels) = (SplitMix64::seed_from_u64(1), kernels(&Rule::default()));
+    for patches in 0..40 {
+        let tile = tiles(&sample(&mut random, patches))[4];
+        let mut wanted = Summary { population: 0, columns: 0, rows: 0 };
+        for (x, y) in (0..TILE_SIDE).flat_map(|x| (0..TILE_SIDE).map(move |y| (x, y))) {
+            let cell = tile.row(y) >> x & 1;
+            wanted.population += cell as u32;
+            wanted.columns |= cell << x;
+            wanted.rows |= cell << y;
+        }
+        for kernel in &kernels {
+            assert_eq!(kernel.summarise(&tile), wanted, "{}", kernel.name());
+        }
+    }
+}
+
+#[test]
+fn a_form_is_chosen_by_name_or_refused() {
+    let rule = Rule::default();
+    let choose = |name: &str| Form::choose(name.as_ref(), &rule).map(|form| form.name());
+    let usable: Vec<_> = kernels(&rule).iter().map(Kernel::name).collect();
+    // The scripts that run emulators read this line, to be sure of what they tested.
+    println!("forms: {}", usable.join(" "));
+    assert_eq!(choose("").unwrap(), usable[0]);
+    for name in NAMES {
+        match choose(name) {
+            Ok(chosen) => assert_eq!(chosen, name),
+            Err(error) => assert!(error.to_string().contains("which this CPU cannot run")),
+        }
+    }
+    let error = choose("sse9").unwrap_err().to_string();
+    assert!(error.contains("not a kernel") && error.ends_with("portable"), "{error}");
 }

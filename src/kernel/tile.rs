@@ -1,11 +1,10 @@
 //! The dense engine's base case: a 64×64 window gives its central 48×48 tile.
 
-use super::vector::Vector;
-use super::{Circuit, Pass, Task};
+use super::circuit::{Buffer, Circuit, Pass, Task, WINDOW_SIDE, Window};
+use super::vector::{Vector, unrolled};
 
 pub(crate) const TILE_SIDE: usize = 48;
-pub(crate) const HALO: usize = 8;
-pub(crate) const WINDOW_SIDE: usize = TILE_SIDE + 2 * HALO;
+pub(crate) const HALO: usize = (WINDOW_SIDE - TILE_SIDE) / 2;
 
 const OWN_COLUMNS: u64 = ((1 << TILE_SIDE) - 1) << HALO;
 
@@ -13,8 +12,6 @@ const OWN_COLUMNS: u64 = ((1 << TILE_SIDE) - 1) << HALO;
 #[derive(Clone, Copy, PartialEq, bytemuck::Zeroable)]
 #[repr(align(64))]
 pub(crate) struct Tile([u64; TILE_SIDE]);
-
-pub(crate) type Window = [u64; WINDOW_SIDE];
 
 /// The live cells of a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,14 +46,19 @@ impl Tile {
         }
         let top = changed(&self.0[..HALO], &before.0[..HALO]);
         let bottom = changed(&self.0[TILE_SIDE - HALO..], &before.0[TILE_SIDE - HALO..]);
-        let anywhere = changed(&self.0, &before.0);
-        let across = |columns: u64| {
-            u16::from(columns << TILE_SIDE != 0)
-                | u16::from(columns != 0) << 1
-                | u16::from(columns >> TILE_SIDE != 0) << 2
-        };
-        across(top) | across(anywhere) << 3 | across(bottom) << 6
+        affected_tiles(top, changed(&self.0, &before.0), bottom)
     }
+}
+
+/// Which of the nine tiles see these columns of the top rows, of any row, and of the bottom rows.
+#[inline(always)]
+fn affected_tiles(top: u64, anywhere: u64, bottom: u64) -> u16 {
+    let across = |columns: u64| {
+        u16::from(columns << TILE_SIDE != 0)
+            | u16::from(columns != 0) << 1
+            | u16::from(columns >> TILE_SIDE != 0) << 2
+    };
+    across(top) | across(anywhere) << 3 | across(bottom) << 6
 }
 
 /// What a window that crosses the edge of a grid holds beyond it.
@@ -78,39 +80,75 @@ impl Task for Tiles<'_> {
     type Output = u16;
 
     #[inline(always)]
-    fn run<V: Vector>(self, circuit: &impl Circuit<V>) -> u16 {
-        let mut window = gather(self.around);
-        let before = *self.next;
+    fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) -> u16 {
+        let mut window = Buffer::EMPTY;
+        gather::<V>(cpu, self.around, &mut window);
+        let walled;
         let mut wall = None;
         match self.border {
             Some(Border { images: Some(images), .. }) => {
-                window.iter_mut().zip(images).for_each(|(row, image)| *row |= image);
+                window.0.iter_mut().zip(images).for_each(|(row, image)| *row |= image);
             }
-            Some(Border { inside, .. }) => wall = Some(inside),
+            Some(Border { inside, .. }) => {
+                walled = Buffer::new(inside);
+                wall = Some(&walled);
+            }
             None => {}
         }
-        circuit.advance_window(&mut window, wall, self.pass);
-        self.next.0.iter_mut().zip(&window[HALO..]).for_each(|(row, now)| *row = now & OWN_COLUMNS);
+        circuit.advance_window::<TILE_SIDE>(cpu, &mut window, wall, self.pass);
         if let Some(Border { inside, .. }) = self.border {
-            self.next.0.iter_mut().zip(&inside[HALO..]).for_each(|(row, inside)| *row &= inside);
+            window.0.iter_mut().zip(inside).for_each(|(row, inside)| *row &= inside);
         }
-        self.next.changes_since(&before)
+        // The cells that changed in the top rows, the middle rows and the bottom rows.
+        let mut changed = [V::splat(cpu, 0); 3];
+        unrolled!(for v in 0..{ TILE_SIDE / V::LANES } {
+            let y = v * V::LANES;
+            let cells = V::load(cpu, &window.0[HALO + y..]).and(V::splat(cpu, OWN_COLUMNS));
+            let part = usize::from(y >= HALO) + usize::from(y >= TILE_SIDE - HALO);
+            changed[part] = changed[part].or(cells.xor(V::load(cpu, &self.next.0[y..])));
+            cells.store(&mut self.next.0[y..]);
+        });
+        let [top, middle, bottom] = changed;
+        affected_tiles(columns(top), columns(top.or(middle).or(bottom)), columns(bottom))
     }
 }
 
+/// The columns in which any row has a live cell.
 #[inline(always)]
-fn gather([nw, n, ne, w, centre, e, sw, s, se]: [&Tile; 9]) -> Window {
+fn columns<V: Vector>(rows: V) -> u64 {
+    let mut words = [0; 8];
+    rows.store(&mut words);
+    words.iter().fold(0, |any, word| any | word)
+}
+
+#[inline(always)]
+fn gather<V: Vector>(cpu: V::Cpu, around: [&Tile; 9], window: &mut Buffer) {
+    unrolled!(for v in 0..{ WINDOW_SIDE / V::LANES } {
+        let from_top = TILE_SIDE - HALO + v * V::LANES;
+        let (tiles, y) = (&around[from_top / TILE_SIDE * 3..], from_top % TILE_SIDE);
+        let west = V::load(cpu, &tiles[0].0[y..]).shift(-(TILE_SIDE as i32));
+        let east = V::load(cpu, &tiles[2].0[y..]).shift(TILE_SIDE as i32);
+        west.or(V::load(cpu, &tiles[1].0[y..])).or(east).store(&mut window.0[v * V::LANES..]);
+    });
+}
+
+pub(super) struct Summarise<'a>(pub &'a Tile);
+
+impl Task for Summarise<'_> {
+    type Output = Summary;
+
     #[inline(always)]
-    fn join(rows: &mut [u64], [west, middle, east]: [&Tile; 3], first: usize) {
-        for (y, row) in rows.iter_mut().enumerate() {
-            *row = west.0[first + y] >> TILE_SIDE
-                | middle.0[first + y]
-                | east.0[first + y] << TILE_SIDE;
+    fn run<V: Vector>(self, cpu: V::Cpu, _: &impl Circuit<V>) -> Summary {
+        let (mut any, mut rows) = (V::splat(cpu, 0), 0);
+        unrolled!(for v in 0..{ TILE_SIDE / V::LANES } {
+            let cells = V::load(cpu, &self.0.0[v * V::LANES..]);
+            any = any.or(cells);
+            rows |= cells.occupied_words() << (v * V::LANES);
+        });
+        let mut population = 0;
+        for row in &self.0.0 {
+            population += row.count_ones();
         }
+        Summary { population, columns: columns(any) >> HALO, rows }
     }
-    let mut window = [0; WINDOW_SIDE];
-    join(&mut window[..HALO], [nw, n, ne], TILE_SIDE - HALO);
-    join(&mut window[HALO..HALO + TILE_SIDE], [w, centre, e], 0);
-    join(&mut window[HALO + TILE_SIDE..], [sw, s, se], 0);
-    window
 }

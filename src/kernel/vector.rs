@@ -2,37 +2,77 @@
 
 use crate::geometry::Quad;
 use crate::leaf::Leaf;
+use std::fmt::Debug;
 
-/// 256 cells, as eight rows of a block or four rows of a window.
+/// Some rows of cells: [`Self::LANES`] rows of a window, or twice as many of a block.
 ///
-/// A square is held in N vectors, vector v with rows v, v + N, v + 2N, …, so that the rows above
-/// and below are the adjacent vectors, and only the first and last need their lanes moved.
-/// Whatever enters at the square's rim may be wrong: it never reaches the part that is kept.
+/// Every function that makes a vector takes a [`Self::Cpu`], so holding a vector proves that the
+/// CPU has its instructions. Whatever enters at the rim of a window or block may be wrong: it never
+/// reaches the part that is kept.
 pub(super) trait Vector: Copy {
-    fn splat(word: u64) -> Self;
+    /// Proof that this CPU has the instructions.
+    type Cpu: Copy + Debug;
+
+    /// The number of 64-bit words: four or eight.
+    const LANES: usize;
+
+    /// Calls `work` from a function compiled for these instructions. Only code that is inlined
+    /// there gains by it, which is why so much of the kernel is `#[inline(always)]`.
+    fn enable<T>(cpu: Self::Cpu, work: impl FnOnce() -> T) -> T;
+
+    /// The proof that this vector stands for.
+    fn cpu(self) -> Self::Cpu;
+
+    /// The first [`Self::LANES`] words.
+    fn load(cpu: Self::Cpu, words: &[u64]) -> Self;
+    fn store(self, words: &mut [u64]);
+
+    /// Two vectors: the words 0, `stride`, 2 × `stride`, …, and the word after each of those.
+    fn load_pair(cpu: Self::Cpu, words: &[u64], stride: usize) -> [Self; 2];
+    fn store_pair(pair: [Self; 2], words: &mut [u64], stride: usize);
+
     fn and(self, other: Self) -> Self;
+    fn and_not(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
 
-    /// Each cell's western neighbour.
-    fn west(self) -> Self;
-    /// Each cell's eastern neighbour.
-    fn east(self) -> Self;
+    /// Moves the cells of each word east, or west if `by` is negative.
+    fn shift(self, by: i32) -> Self;
 
-    /// Each row replaced by the one N rows above it.
-    fn previous_rows<const N: usize>(self) -> Self;
-    /// Each row replaced by the one N rows below it.
-    fn next_rows<const N: usize>(self) -> Self;
-
-    fn load_block(leaves: Quad<&Leaf>) -> [Self; 4];
-    fn block_centre(block: [Self; 4]) -> Leaf;
-
-    fn from_words(words: [u64; 4]) -> Self;
-    fn to_words(self) -> [u64; 4];
+    /// Each word replaced by the next.
+    fn next_words(self) -> Self;
     /// A bit for each word that is not zero.
     fn occupied_words(self) -> u64;
-    /// Transposes a 4×4 matrix of words.
-    fn transpose(vectors: [Self; 4]) -> [Self; 4];
+
+    /// Fills the N = 16 / [`Self::LANES`] vectors of `rows`, vector v with the rows v, v + N, ….
+    fn load_block(cpu: Self::Cpu, block: &Quad<Leaf>, rows: &mut [Self]);
+    fn block_centre(rows: &[Self]) -> Leaf;
+    /// Each row of a block replaced by the one N rows above it.
+    fn previous_block_rows(self) -> Self;
+    /// Each row of a block replaced by the one N rows below it.
+    fn next_block_rows(self) -> Self;
+
+    /// Writes the rows of four leaves that stand side by side.
+    fn join_leaves(cpu: Self::Cpu, leaves: [&Leaf; 4], rows: &mut [u64; 16]);
+    /// The second and third of the four leaves that `rows` hold.
+    fn middle_leaves(cpu: Self::Cpu, rows: &[u64; 16]) -> [Leaf; 2];
+
+    #[inline(always)]
+    fn splat(cpu: Self::Cpu, word: u64) -> Self {
+        Self::load(cpu, &[word; 8])
+    }
+
+    /// Each cell's western neighbour.
+    #[inline(always)]
+    fn west(self) -> Self {
+        self.shift(1)
+    }
+
+    /// Each cell's eastern neighbour.
+    #[inline(always)]
+    fn east(self) -> Self {
+        self.shift(-1)
+    }
 
     /// `when_set` where `self` is set, and `when_clear` elsewhere.
     #[inline(always)]
@@ -40,3 +80,19 @@ pub(super) trait Vector: Copy {
         when_clear.xor(self.and(when_set.xor(when_clear)))
     }
 }
+
+/// Runs `$body` for each `$index` below `$count`, which is at most 16, with no loop. Compilers leave
+/// large bodies rolled up, and then can neither share work between rounds nor fold the indices.
+macro_rules! unrolled {
+    (for $index:ident in 0..$count:tt $body:block) => {
+        unrolled!($index $count $body 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+    };
+    ($index:ident $count:tt $body:block $($each:literal)*) => {$(
+        #[allow(unconditional_panic, unused_assignments, reason = "some rounds are never run")]
+        if const { $each < $count } {
+            let $index: usize = $each;
+            $body
+        }
+    )*};
+}
+pub(super) use unrolled;

@@ -1,0 +1,106 @@
+//! Computes every row in the light cone, for rules so cheap that this costs less than finding out
+//! which rows need it.
+//!
+//! The rows are held in N vectors, vector v with the rows v, v + N, v + 2N, …, so that the rows above
+//! and below are the adjacent vectors, and only two vectors in a generation need their lanes moved.
+
+use super::circuit::{Buffer, Circuit, Pass, WINDOW_SIDE};
+use super::vector::{Vector, unrolled};
+
+/// A rule in two steps, so that the work on a row serves the three rows that see it.
+pub(super) trait RowCircuit<V: Vector> {
+    type Row: Copy;
+
+    fn prepare(cells: V) -> Self::Row;
+
+    /// The middle row a generation later. `partner` is the adjacent row that also has `here` as its
+    /// partner, so whatever treats those two alike is computed once for both.
+    fn next(&self, outer: Self::Row, here: Self::Row, partner: Self::Row, odd: bool) -> V;
+}
+
+/// Makes each vector v of the first `ROWS` 64-bit rows from the vectors v, v + 1 and v + 2.
+#[inline(always)]
+fn generation<const ROWS: usize, V: Vector, C: RowCircuit<V>>(
+    circuit: &C,
+    rows: &mut [V],
+    odd: bool,
+) {
+    let (mut above, mut here) = (C::prepare(rows[0]), C::prepare(rows[1]));
+    unrolled!(for v in 0..{ ROWS / V::LANES } {
+        let below = C::prepare(rows[v + 2]);
+        let (outer, partner) = if v.is_multiple_of(2) { (above, below) } else { (below, above) };
+        rows[v] = circuit.next(outer, here, partner, odd);
+        (above, here) = (here, below);
+    });
+}
+
+/// Does those generations of `pass` for which `ROWS` rows are the fewest that hold the light cone,
+/// and leaves the rest in `pass`.
+///
+/// Each generation moves the rows up by a vector, dropping the top row. The first vectors are then
+/// the first to be ready, and a generation can begin before the last has ended.
+#[inline(always)]
+fn stage<const KEPT: usize, const ROWS: usize, V: Vector>(
+    circuit: &impl RowCircuit<V>,
+    cpu: V::Cpu,
+    window: &mut Buffer,
+    wall: Option<&Buffer>,
+    pass: &mut Pass,
+) {
+    if const { ROWS <= KEPT || !ROWS.is_multiple_of(2 * V::LANES) } {
+        return;
+    }
+    let last_top = (WINDOW_SIDE - ROWS) / 2 + V::LANES;
+    let mut top = (WINDOW_SIDE - KEPT) / 2 - usize::from(pass.generations);
+    if top >= last_top {
+        return;
+    }
+    let count = ROWS / V::LANES;
+    let mut rows = [V::splat(cpu, 0); 18];
+    let source = &window.0[top..][..ROWS];
+    unrolled!(for pair in 0..{ ROWS / V::LANES / 2 } {
+        [rows[2 * pair], rows[2 * pair + 1]] = V::load_pair(cpu, &source[2 * pair..], count);
+    });
+    while top < last_top {
+        (rows[count], rows[count + 1]) = (rows[0].next_words(), rows[1].next_words());
+        generation::<ROWS, V, _>(circuit, &mut rows, pass.odd);
+        *pass = Pass { generations: pass.generations - 1, odd: !pass.odd };
+        top += 1;
+        if let Some(wall) = wall {
+            let wall = &wall.0[top..][..ROWS];
+            unrolled!(for pair in 0..{ ROWS / V::LANES / 2 } {
+                let [first, second] = V::load_pair(cpu, &wall[2 * pair..], count);
+                rows[2 * pair] = rows[2 * pair].and(first);
+                rows[2 * pair + 1] = rows[2 * pair + 1].and(second);
+            });
+        }
+    }
+    let target = &mut window.0[last_top..][..ROWS];
+    unrolled!(for pair in 0..{ ROWS / V::LANES / 2 } {
+        V::store_pair([rows[2 * pair], rows[2 * pair + 1]], &mut target[2 * pair..], count);
+    });
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Interleaved<C>(pub C);
+
+impl<V: Vector, C: RowCircuit<V>> Circuit<V> for Interleaved<C> {
+    #[inline(always)]
+    fn advance_block(&self, rows: &mut [V; 6], odd: bool) {
+        generation::<16, V, C>(&self.0, rows, odd);
+    }
+
+    #[inline(always)]
+    fn advance_window<const KEPT: usize>(
+        &self,
+        cpu: V::Cpu,
+        window: &mut Buffer,
+        wall: Option<&Buffer>,
+        mut pass: Pass,
+    ) {
+        stage::<KEPT, 64, V>(&self.0, cpu, window, wall, &mut pass);
+        stage::<KEPT, 56, V>(&self.0, cpu, window, wall, &mut pass);
+        stage::<KEPT, 48, V>(&self.0, cpu, window, wall, &mut pass);
+        stage::<KEPT, 40, V>(&self.0, cpu, window, wall, &mut pass);
+    }
+}
