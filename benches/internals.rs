@@ -3,10 +3,12 @@
 #[path = "../src"]
 #[allow(unused, reason = "only a part of each module is measured")]
 mod library {
+    pub mod bits;
     pub mod error;
     pub mod geometry;
     pub mod hash;
     pub mod kernel;
+    pub mod layout;
     pub mod leaf;
     pub mod printable;
     pub mod rule;
@@ -15,18 +17,19 @@ mod library {
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use kernel::{Kernel, Pass, TILE_SIDE, Tile};
+use layout::Layout;
 use leaf::Leaf;
 use library::*;
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use std::{array, hint::black_box};
-use store::{Id, Store};
+use store::{Budget, Id, Store};
 
 /// Throughput is in cells times generations of useful output.
 fn kernels(criterion: &mut Criterion) {
     let mut random = SplitMix64::seed_from_u64(1);
     let leaves: Vec<Leaf> =
-        (0..512).map(|_| Leaf(array::from_fn(|_| random.next_u64() as u16))).collect();
+        (0..512).map(|_| bytemuck::cast([(); 4].map(|()| random.next_u64()))).collect();
     let mut tile = Tile::EMPTY;
     (0..TILE_SIDE).for_each(|y| tile.set_row(y, random.next_u64()));
     for (name, rule) in [("life", "B3/S23"), ("totalistic", "B36/S23"), ("isotropic", "B3/S2-i34q")]
@@ -71,7 +74,7 @@ fn interning(criterion: &mut Criterion) {
     let mut random = SplitMix64::seed_from_u64(2);
     let key = |number: u64| {
         let mut children = SplitMix64::seed_from_u64(number);
-        array::from_fn(|_| Id::from_bits(children.next_u32() >> 8))
+        array::from_fn(|_| bytemuck::cast(children.next_u32() >> 8))
     };
     let keys: Vec<[Id; 4]> = (0..KEYS).map(|_| key(random.next_u64() % (KEYS * 5 / 8))).collect();
     let mut group = criterion.benchmark_group("intern");
@@ -79,7 +82,8 @@ fn interning(criterion: &mut Criterion) {
     for (name, batch) in [("store, 512 at a time", 512), ("store, one at a time", 1)] {
         group.bench_function(name, |bencher| {
             bencher.iter(|| {
-                let (mut store, mut ids) = (Store::new(1 << 30), Vec::new());
+                let (mut store, mut ids) =
+                    (Store::new(&Budget::new(1 << 30), Layout::Bits).unwrap(), Vec::new());
                 keys.chunks(batch).for_each(|keys| store.join_all(keys, &mut ids).unwrap());
                 store.lens()
             });

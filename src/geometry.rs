@@ -6,12 +6,6 @@ use num_traits::One;
 /// A square of level `k` has side 2^k.
 pub(crate) type Level = u32;
 
-/// Leaves are 16×16.
-pub(crate) const LEAF_LEVEL: Level = 4;
-
-/// A block is four leaves: what the kernel advances, and the smallest root.
-pub(crate) const BLOCK_LEVEL: Level = 5;
-
 pub(crate) const MAX_LEVEL: Level = 4096;
 
 /// Text formats and the flat engines keep coordinates below this, so that sums cannot overflow.
@@ -19,6 +13,21 @@ pub(crate) const FLAT_LIMIT: i64 = 1 << 62;
 
 /// North-west, north-east, south-west, south-east: bit 0 of an index is x, and bit 1 is y.
 pub(crate) type Quad<T> = [T; 4];
+
+pub(crate) const NW: usize = 0;
+pub(crate) const NE: usize = 1;
+pub(crate) const SW: usize = 2;
+pub(crate) const SE: usize = 3;
+pub(crate) const QUADRANTS: Quad<usize> = [NW, NE, SW, SE];
+
+/// The quadrant across the centre from this one.
+#[inline(always)]
+pub(crate) const fn opposite(quadrant: usize) -> usize {
+    quadrant ^ SE
+}
+
+/// As in Golly, the squares of a tree start at the column 0 but at this row, modulo their side.
+pub(crate) const FIRST_ROW: i64 = 1;
 
 /// A cell near some agreed origin.
 pub(crate) type Cell = (i64, i64);
@@ -37,8 +46,8 @@ impl Axis {
     /// The quadrants of the half with the lower coordinates, then those of the other half.
     pub(crate) fn halves(self) -> [[usize; 2]; 2] {
         match self {
-            Self::X => [[0, 2], [1, 3]],
-            Self::Y => [[0, 1], [2, 3]],
+            Self::X => [[NW, SW], [NE, SE]],
+            Self::Y => [[NW, NE], [SW, SE]],
         }
     }
 }
@@ -139,6 +148,13 @@ impl Rect {
             max_x: &self.max_x + &by.x,
             max_y: &self.max_y + &by.y,
         }
+    }
+
+    /// A point near the corner whose coordinates are multiples of a large power of two, so that
+    /// cells counted from it keep their places in their squares. It is 0 across any bounded grid.
+    pub(crate) fn anchor(&self) -> Point {
+        let coarse = |at: &BigInt| at / (1u64 << 32) * (1u64 << 32);
+        Point::new(coarse(&self.min_x), coarse(&self.min_y))
     }
 
     pub(crate) fn longer_side(&self) -> BigUint {

@@ -19,6 +19,7 @@
 //! The default feature `cli` builds the `farlife` program; a library needs none of it.
 
 mod analysis;
+mod bits;
 mod count;
 mod engine;
 mod error;
@@ -26,7 +27,9 @@ mod format;
 mod geometry;
 mod hash;
 mod kernel;
+mod layout;
 mod leaf;
+mod light_cone;
 mod printable;
 mod render;
 mod rule;

@@ -4,11 +4,13 @@
 //! by crowding a dead cell that fewer of them would bring to life. So a set of islands can stand
 //! alone exactly if it causes no birth at any cell that it shares with others.
 
-use super::Inquiry;
+use super::analyser::Analyser;
 use super::names::NAMES;
-use super::orbit::{Body, Orbit};
+use super::orbit::{Cluster, Orbit};
+use super::symmetry::symmetries;
 use super::verdict::Tally;
-use crate::engine::Watch;
+use crate::bits::set_bits;
+use crate::engine::Run;
 use crate::error::Result;
 use crate::geometry::Cell;
 use crate::hash::{HashMap, HashSet};
@@ -113,11 +115,11 @@ fn finest_partition(islands: &[usize], crowdings: &[&Crowding]) -> Vec<usize> {
 fn join_dependent(
     neighbours: &[(Vec<(usize, usize)>, bool)],
     islands: &mut Sets,
-    rule: &Rule,
-    watch: &Watch,
+    run: &Run,
 ) -> Result<bool> {
     let crowdings = loop {
-        let crowdings = crowdings(neighbours, islands, rule);
+        run.check()?;
+        let crowdings = crowdings(neighbours, islands, run.rule());
         let pairs: Vec<_> = crowdings.iter().filter(|crowding| crowding.parts.len() == 2).collect();
         if pairs.is_empty() {
             break crowdings;
@@ -137,7 +139,7 @@ fn join_dependent(
     };
     let mut is_thorough = true;
     for crowdings in by_tangle.values().filter(|crowdings| crowdings.iter().any(has_lone_birth)) {
-        watch.check()?;
+        run.check()?;
         let mut members: Vec<usize> = crowdings
             .iter()
             .flat_map(|crowding| crowding.parts.iter().map(|part| part.0))
@@ -150,7 +152,7 @@ fn join_dependent(
             continue;
         }
         for group in finest_partition(&members, crowdings) {
-            crate::leaf::set_bits(group as u64).for_each(|at| {
+            set_bits(group as u64).for_each(|at| {
                 islands.join(members[at as usize], members[group.trailing_zeros() as usize])
             });
         }
@@ -159,7 +161,7 @@ fn join_dependent(
 }
 
 /// The objects of a cluster, and whether none of them can be split further.
-fn split(orbit: &Orbit, rule: &Rule, watch: &Watch) -> Result<(Vec<Orbit>, bool)> {
+fn split(orbit: &Orbit, run: &Run) -> Result<(Vec<Orbit>, bool)> {
     let (phases, shift) = (&orbit.phases, orbit.shift);
     let firsts: Vec<usize> = phases
         .iter()
@@ -173,9 +175,11 @@ fn split(orbit: &Orbit, rule: &Rule, watch: &Watch) -> Result<(Vec<Orbit>, bool)
     let mut islands = Sets((0..phases.iter().map(Vec::len).sum()).collect());
     let mut crowded = Vec::new();
     for (time, phase) in phases.iter().enumerate() {
-        watch.check()?;
         let mut seen_from = HashMap::<Cell, Vec<(usize, usize)>>::default();
         for (member, &(x, y)) in (firsts[time]..).zip(phase) {
+            if member.is_multiple_of(4096) {
+                run.check()?;
+            }
             for (dx, dy) in neighbourhood_offsets() {
                 let beside = (x - dx, y - dy);
                 let living = [number(time, beside), number(time + 1, beside)];
@@ -197,7 +201,7 @@ fn split(orbit: &Orbit, rule: &Rule, watch: &Watch) -> Result<(Vec<Orbit>, bool)
                 .map(|neighbours| (neighbours, orbit.odd ^ (time % 2 == 1))),
         );
     }
-    let is_thorough = join_dependent(&crowded, &mut islands, rule, watch)?;
+    let is_thorough = join_dependent(&crowded, &mut islands, run)?;
 
     let mut objects = BTreeMap::new();
     for (time, phase) in phases.iter().enumerate() {
@@ -210,37 +214,41 @@ fn split(orbit: &Orbit, rule: &Rule, watch: &Watch) -> Result<(Vec<Orbit>, bool)
     Ok((
         objects
             .into_values()
-            .map(|phases| Orbit::reduced(phases, shift, orbit.odd, rule))
+            .map(|phases| Orbit::reduced(phases, shift, orbit.odd, run.rule()))
             .collect(),
         is_thorough,
     ))
 }
 
-impl Inquiry<'_, '_> {
+impl Analyser<'_, '_> {
     pub(super) fn name_of(&self, apgcode: &str) -> Option<&'static str> {
         NAMES
             .iter()
-            .find(|&&(code, _)| code == apgcode && self.evolver.rule == Rule::default())
+            .find(|&&(code, _)| code == apgcode && *self.run.rule() == Rule::default())
             .map(|&(_, name)| name)
     }
 
-    /// The objects in `bodies`, commonest first.
-    pub(super) fn census(&self, bodies: &[Body], notes: &mut Vec<String>) -> Result<Vec<Tally>> {
-        let rule = &self.evolver.rule;
+    /// The objects in `clusters`, commonest first.
+    pub(super) fn census(
+        &self,
+        clusters: &[Cluster],
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<Tally>> {
         let mut copies = HashMap::<_, (&Orbit, u64)>::default();
-        bodies.iter().for_each(|body| {
-            copies.entry(Rc::as_ptr(&body.orbit)).or_insert((&body.orbit, 0)).1 += 1
+        clusters.iter().for_each(|cluster| {
+            copies.entry(Rc::as_ptr(&cluster.orbit)).or_insert((&cluster.orbit, 0)).1 += 1
         });
-        let (symmetries, mut counts) = (rule.symmetries(), BTreeMap::<String, u64>::new());
+        let (symmetries, mut counts) =
+            (symmetries(self.run.rule()), BTreeMap::<String, u64>::new());
         for (orbit, count) in copies.into_values() {
-            let (objects, is_thorough) = split(orbit, rule, self.watch)?;
+            let (objects, is_thorough) = split(orbit, self.run)?;
             let note = format!(
                 "more than {MAX_ISLANDS} islands that depend on each other were counted as one object"
             );
             notes.extend((!is_thorough && !notes.contains(&note)).then_some(note));
-            objects.iter().for_each(|object| {
-                *counts.entry(object.apgcode(&symmetries, rule.alternates())).or_default() += count
-            });
+            for object in objects {
+                *counts.entry(object.apgcode(&symmetries, self.run)?).or_default() += count;
+            }
         }
         let tally = |(apgcode, count): (String, u64)| Tally {
             name: self.name_of(&apgcode),

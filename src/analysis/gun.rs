@@ -7,16 +7,16 @@
 //! So once every head is well clear of all else, and stays so, one step that goes as guessed
 //! proves all later ones.
 
-use super::Inquiry;
-use super::ash::{Ash, by_velocity, common_period};
+use super::analyser::Analyser;
+use super::ash::{Ash, MAX_CELLS, by_velocity, common_period};
 use super::motion::{Bounds, Mover};
-use super::orbit::Body;
+use super::orbit::Cluster;
 use super::repeat::factors;
 use super::verdict::{Analysis, Kind};
 use crate::engine::{PeriodSearch, Scope, State};
 use crate::error::Result;
 use crate::geometry::{Cell, Rect};
-use crate::tree::{Merge, Root, Tree};
+use crate::tree::SetOperation;
 use num_traits::ToPrimitive;
 
 /// Periods and journeys beyond this are not followed.
@@ -25,10 +25,10 @@ const MAX_TIME: i128 = 1 << 58;
 /// What a core sends out, at time 0 as the first period ends.
 struct Salvo {
     period: u64,
-    ships: Vec<Body>,
+    ships: Vec<Cluster>,
 }
 
-impl Inquiry<'_, '_> {
+impl Analyser<'_, '_> {
     /// `ash` is `state` taken apart, and has restless cells.
     pub(super) fn gun(
         &mut self,
@@ -37,7 +37,7 @@ impl Inquiry<'_, '_> {
         window: u64,
     ) -> Result<Option<Analysis>> {
         // Oscillators that only stand by are no part of the gun, and would lengthen its period.
-        if ash.bodies.iter().any(is_oscillator)
+        if ash.clusters.iter().any(is_oscillator)
             && let Some(gun) = self.gun_without(state, ash, window, is_oscillator)?
         {
             return Ok(Some(gun));
@@ -50,24 +50,26 @@ impl Inquiry<'_, '_> {
         state: &State,
         ash: &Ash,
         window: u64,
-        stands_by: fn(&Body) -> bool,
+        stands_by: fn(&Cluster) -> bool,
     ) -> Result<Option<Analysis>> {
-        let standing =
-            ash.bodies.iter().filter(|body| !body.is_ship()).map(|body| body.mover().bounds);
+        let standing = ash
+            .clusters
+            .iter()
+            .filter(|cluster| !cluster.is_ship())
+            .map(|cluster| cluster.mover().bounds);
         let area = standing.fold(Bounds::around(ash.restless.iter().copied()), Bounds::union);
         let is_outside =
-            |body: &&Body| !body.mover().overlap(Mover::still(area.grown(2))).contains(&0);
-        let (leaving, staying): (Vec<&Body>, Vec<&Body>) = ash.bodies.iter().partition(is_outside);
-        let (bystanders, staying): (Vec<&Body>, Vec<&Body>) =
-            staying.into_iter().partition(|body| stands_by(body));
+            |cluster: &&Cluster| !cluster.mover().overlap(Mover::still(area.grown(2))).contains(&0);
+        let (leaving, staying): (Vec<&Cluster>, Vec<&Cluster>) =
+            ash.clusters.iter().partition(is_outside);
+        let (bystanders, staying): (Vec<&Cluster>, Vec<&Cluster>) =
+            staying.into_iter().partition(|cluster| stands_by(cluster));
         let mut cells: Vec<Cell> = staying
             .iter()
-            .flat_map(|body| body.cells_at(0))
+            .flat_map(|cluster| cluster.cells_at(0))
             .chain(ash.restless.iter().copied())
             .collect();
-        let root = Root::make(&mut self.evolver.store, |store| {
-            Tree::from_cells(store, cells.iter().copied(), &ash.anchor)
-        })?;
+        let root = self.run.tree_of(|| cells.iter().copied(), &ash.anchor)?;
         let core = State::new(root, state.generation.clone());
 
         let Bounds { min, max } = area;
@@ -75,20 +77,20 @@ impl Inquiry<'_, '_> {
             .expect("it has a cell")
             .moved(&ash.anchor);
         let Some(salvo) = self.salvo(&core, area, ash, window)? else { return Ok(None) };
-        let leaving: Vec<Body> = leaving.into_iter().cloned().collect();
-        cells.extend(bystanders.iter().flat_map(|body| body.cells_at(0)));
+        let leaving: Vec<Cluster> = leaving.into_iter().cloned().collect();
+        cells.extend(bystanders.iter().flat_map(|cluster| cluster.cells_at(0)));
         let Some((stride, laps)) = proving_time(&cells, &salvo, &leaving, &bystanders) else {
             return Ok(None);
         };
         let salvo_cells: usize = salvo.ships.iter().map(|ship| ship.cells_at(0).count()).sum();
         if (salvo_cells as u64).saturating_mul((laps + 1) * stride / salvo.period)
-            > 16 * self.max_cells() as u64
+            > 16 * MAX_CELLS as u64
         {
             return Ok(None);
         }
         let mut later = state.clone();
         for time in [laps * stride, (laps + 1) * stride] {
-            self.evolver.advance(&mut later, &(&state.generation + time), self.watch)?;
+            self.run.advance(&mut later, &(&state.generation + time))?;
             let guess = || {
                 let ages = (0..time / salvo.period).map(|periods| (periods * salvo.period) as i64);
                 let sent = ages
@@ -105,8 +107,8 @@ impl Inquiry<'_, '_> {
         }
         let mut analysis =
             Analysis { kind: Kind::Gun, period: Some(salvo.period.into()), ..Analysis::default() };
-        self.embellish(&mut analysis, |inquiry, analysis| {
-            inquiry.census(&salvo.ships, &mut analysis.notes).map(|ships| analysis.emits = ships)
+        self.add_objects(&mut analysis, |analyser, analysis| {
+            analyser.census(&salvo.ships, &mut analysis.notes).map(|ships| analysis.emits = ships)
         })?;
         Ok(Some(analysis))
     }
@@ -130,38 +132,34 @@ impl Inquiry<'_, '_> {
             }
         }
         let (period, new_cells) = gained;
-        let ships = self.sift(&new_cells, window, Some(&ash.anchor))?;
-        let ships =
-            ships.filter(|new| new.restless.is_empty() && new.bodies.iter().all(Body::is_ship));
-        Ok(ships.map(|new| Salvo { period, ships: new.bodies }))
+        let ships = self.separate(&new_cells, window, Some(&ash.anchor))?;
+        let ships = ships
+            .filter(|new| new.restless.is_empty() && new.clusters.iter().all(Cluster::is_ship));
+        Ok(ships.map(|new| Salvo { period, ships: new.clusters }))
     }
 
     /// The new cells after `period` generations, if there are some and all the old ones are back.
     fn gain(&mut self, core: &State, period: u64) -> Result<Option<(u64, State)>> {
         let later = self.after(core, period)?;
-        let mut without = |a: &State, b: &State| {
-            Root::make(&mut self.evolver.store, |store| {
-                a.tree().merged(store, Merge::Difference, b.tree())
-            })
-        };
+        let mut without =
+            |a: &State, b: &State| self.run.combined(&a.root, SetOperation::Difference, &b.root);
         let (lost, gained) = (without(core, &later)?, without(&later, core)?);
-        let is_gain = lost.tree().is_empty()
-            && !gained.tree().is_empty()
-            && !self.evolver.is_odd(&period.into());
+        let is_gain =
+            lost.tree().is_empty() && !gained.tree().is_empty() && !self.run.is_odd(&period.into());
         Ok(is_gain.then(|| (period, State::new(gained, later.generation))))
     }
 }
 
-fn is_oscillator(body: &Body) -> bool {
-    !body.is_ship() && body.orbit.period() > 1
+fn is_oscillator(cluster: &Cluster) -> bool {
+    !cluster.is_ship() && cluster.orbit.period() > 1
 }
 
 /// The common period q, and after how many of them every head is clear for good.
 fn proving_time(
     core: &[Cell],
     salvo: &Salvo,
-    leaving: &[Body],
-    bystanders: &[&Body],
+    leaving: &[Cluster],
+    bystanders: &[&Cluster],
 ) -> Option<(u64, u64)> {
     let stride = common_period(
         salvo.ships.iter().chain(leaving).chain(bystanders.iter().copied()),
@@ -171,7 +169,8 @@ fn proving_time(
     // Nothing moves more than q in q generations. A head spans the states on either side of its
     // own, and a cell that it can affect looks as far again, at the state before.
     let margin = 5 * i128::from(stride);
-    let fleet = |bodies: &Vec<&Body>| Mover::together(bodies.iter().map(|body| body.mover()));
+    let fleet =
+        |clusters: &Vec<&Cluster>| Mover::together(clusters.iter().map(|cluster| cluster.mover()));
     let streams: Vec<Mover> = by_velocity(&salvo.ships).values().filter_map(fleet).collect();
     let heads: Vec<Mover> =
         by_velocity(&[&salvo.ships[..], leaving].concat()).values().filter_map(fleet).collect();

@@ -1,11 +1,13 @@
 //! Small patterns that repeat, with every phase listed.
 
 use super::motion::{Bounds, Mover};
-use crate::engine::{Naive, Watch};
-use crate::error::Result;
+use super::symmetry::LatticeMap;
+use crate::engine::{Naive, Run};
+use crate::error::{ErrorKind, Result};
 use crate::format::encode_body;
 use crate::geometry::Cell;
-use crate::rule::{Orientation, Rule};
+use crate::rule::Rule;
+use crate::store::Reservation;
 use std::rc::Rc;
 
 /// A phase whose box, with a margin of one, is larger than this has no apgcode.
@@ -32,30 +34,37 @@ pub(super) struct Orbit {
     pub odd: bool,
     /// Holds every phase, if it is moved smoothly at the orbit's speed.
     bounds: Bounds,
+    /// Counts the phases against the budget, unless they are a part of another orbit's.
+    _reservation: Option<Reservation>,
 }
 
 impl Orbit {
-    /// Runs normalised `cells` alone until they repeat, for at most `most` generations.
-    pub fn find(
-        cells: &[Cell],
-        rule: &Rule,
-        odd: bool,
-        most: u64,
-        room: usize,
-        watch: &mut Watch,
-    ) -> Result<Option<Self>> {
+    /// Runs normalised `cells` alone until they repeat, for at most `most` generations, and while there is room.
+    pub fn find(cells: &[Cell], odd: bool, most: u64, run: &mut Run) -> Result<Option<Self>> {
+        let (rule, mut reservation) = (run.rule(), run.reservation());
         let mut naive = Naive::new(rule, cells.iter().copied());
         let (mut phases, mut held) = (vec![cells.to_vec()], cells.len());
         for done in 1..=most {
-            naive.step(odd ^ (done % 2 == 0), |_| watch.check())?;
+            let stepped = naive.step(odd ^ (done % 2 == 0), |bytes| {
+                run.check()?;
+                run.reserve(&mut reservation, bytes + held * size_of::<Cell>(), "an orbit")
+            });
+            match stepped {
+                Err(error) if error.kind() == ErrorKind::Memory => break,
+                stepped => stepped?,
+            }
             let mut next: Vec<Cell> = naive.cells.iter().copied().collect();
             held += next.len();
-            if next.is_empty() || held > MAX_CELLS.min(room / size_of::<Cell>()) {
+            if next.is_empty() || held > MAX_CELLS {
                 break;
             }
             let corner = normalise(&mut next);
             if next == cells && !(rule.alternates() && done % 2 == 1) {
-                return Ok(Some(Self::new(phases, corner, odd)));
+                reservation.force(held * size_of::<Cell>());
+                return Ok(Some(Self {
+                    _reservation: Some(reservation),
+                    ..Self::new(phases, corner, odd)
+                }));
             }
             phases.push(moved(&next, corner).collect());
         }
@@ -64,7 +73,13 @@ impl Orbit {
 
     fn new(phases: Vec<Vec<Cell>>, shift: Cell, odd: bool) -> Self {
         let all = Bounds::around(phases.iter().flatten().copied());
-        Self { bounds: all.union(all.moved((-shift.0, -shift.1))), phases, shift, odd }
+        Self {
+            bounds: all.union(all.moved((-shift.0, -shift.1))),
+            phases,
+            shift,
+            odd,
+            _reservation: None,
+        }
     }
 
     /// An orbit of the least period that these phases have.
@@ -88,13 +103,15 @@ impl Orbit {
     }
 
     /// The shortest code, then the first in ASCII order, over the phases and these orientations.
-    pub fn apgcode(&self, symmetries: &[Orientation], alternates: bool) -> String {
+    pub fn apgcode(&self, symmetries: &[LatticeMap], run: &Run) -> Result<String> {
+        let alternates = run.rule().alternates();
         let is_codable = |(at, phase): &(usize, &Vec<Cell>)| {
             let Bounds { min, max } = Bounds::around(phase.iter().copied());
             (max.0 - min.0 + 3).saturating_mul(max.1 - min.1 + 3) <= MAX_CODE_AREA
                 && !(alternates && self.odd != (at % 2 == 1))
         };
-        let bodies = self.phases.iter().enumerate().filter(is_codable).flat_map(|(_, phase)| {
+        let phases = self.phases.iter().enumerate().take_while(|_| run.check().is_ok());
+        let bodies = phases.filter(is_codable).flat_map(|(_, phase)| {
             symmetries.iter().map(|orientation| {
                 let mut cells: Vec<Cell> =
                     phase.iter().map(|&cell| orientation.apply(cell)).collect();
@@ -108,7 +125,8 @@ impl Orbit {
         let prefix = code_prefix(self.shift != (0, 0), &self.period().into(), || {
             self.phases[0].len().into()
         });
-        best.map_or_else(|| format!("ov_{prefix}"), |body| format!("x{prefix}_{body}"))
+        run.check()?;
+        Ok(best.map_or_else(|| format!("ov_{prefix}"), |body| format!("x{prefix}_{body}")))
     }
 }
 
@@ -129,14 +147,14 @@ fn moved(cells: &[Cell], (dx, dy): Cell) -> impl Iterator<Item = Cell> {
     cells.iter().map(move |&(x, y)| (x + dx, y + dy))
 }
 
-/// An orbit at a place, in its first phase at time 0.
+/// Cells that touch no others: an orbit at a place, in its first phase at time 0.
 #[derive(Clone)]
-pub(super) struct Body {
+pub(super) struct Cluster {
     pub orbit: Rc<Orbit>,
     pub origin: Cell,
 }
 
-impl Body {
+impl Cluster {
     /// Where its cells are, or would have been, if nothing disturbs it.
     pub fn cells_at(&self, time: i64) -> impl Iterator<Item = Cell> {
         let (period, shift) = (self.orbit.period() as i64, self.orbit.shift);

@@ -1,8 +1,9 @@
 //! Patterns that repeat as a whole, at once or in the end.
 
-use super::Inquiry;
+use super::analyser::Analyser;
 use super::ash::Ash;
 use super::orbit::{MAX_CODE_AREA, Orbit, code_prefix, normalise};
+use super::symmetry::symmetries;
 use super::verdict::{Analysis, Kind, Tally};
 use crate::engine::{Cycle, State};
 use crate::error::Result;
@@ -34,14 +35,14 @@ pub(super) fn factors(number: &BigUint) -> Vec<BigUint> {
     found
 }
 
-impl Inquiry<'_, '_> {
+impl Analyser<'_, '_> {
     /// The shift by which `state` has repeated after `period` generations, if it has.
     pub(super) fn repeats(&mut self, state: &State, period: &BigUint) -> Result<Option<Point>> {
-        if self.evolver.is_odd(period) {
+        if self.run.is_odd(period) {
             return Ok(None);
         }
         let later = self.after(state, period.clone())?;
-        self.evolver.shift_between(state.root(), later.root(), self.evolver.rule.grid().is_none())
+        self.run.shift_between(&state.root, &later.root, self.run.rule().grid().is_none())
     }
 
     /// The same cycle with its least period, and whether that is certain.
@@ -64,9 +65,8 @@ impl Inquiry<'_, '_> {
     /// Says what a pattern is that has been seen to enter `cycle`, whose period may be a multiple.
     pub(super) fn cyclic(&mut self, cycle: Cycle) -> Result<Analysis> {
         let first = self.origin().generation.clone();
-        if self.state_at(&cycle.start)?.tree().is_empty() {
-            let lifespan =
-                self.earliest(first, cycle.start, |_, state| Ok(state.tree().is_empty()))?;
+        if self.state_at(&cycle.start)?.is_empty() {
+            let lifespan = self.earliest(first, cycle.start, |_, state| Ok(state.is_empty()))?;
             return Ok(Analysis {
                 kind: Kind::Dies,
                 lifespan: Some(lifespan),
@@ -74,8 +74,8 @@ impl Inquiry<'_, '_> {
             });
         }
         let (cycle, _) = self.shortest(cycle)?;
-        let start = self.earliest(first.clone(), cycle.start, |inquiry, state| {
-            Ok(inquiry.repeats(state, &cycle.period)?.is_some())
+        let start = self.earliest(first.clone(), cycle.start, |analyser, state| {
+            Ok(analyser.repeats(state, &cycle.period)?.is_some())
         })?;
         let cycle = Cycle { start, ..cycle };
         if cycle.start == first {
@@ -87,7 +87,9 @@ impl Inquiry<'_, '_> {
             period: Some(cycle.period.clone()),
             ..Analysis::default()
         };
-        self.embellish(&mut analysis, |inquiry, analysis| inquiry.count_objects(&cycle, analysis))?;
+        self.add_objects(&mut analysis, |analyser, analysis| {
+            analyser.count_objects(&cycle, analysis)
+        })?;
         Ok(analysis)
     }
 
@@ -106,12 +108,14 @@ impl Inquiry<'_, '_> {
             displacement: moves.then(|| (cycle.shift.x.clone(), cycle.shift.y.clone())),
             ..Analysis::default()
         };
-        self.embellish(&mut analysis, |inquiry, analysis| {
-            inquiry.encode(&cycle, analysis)?;
+        self.add_objects(&mut analysis, |analyser, analysis| {
+            analyser.encode(&cycle, analysis)?;
             match ash {
                 _ if moves => {}
-                Some(ash) => analysis.census = inquiry.census(&ash.bodies, &mut analysis.notes)?,
-                None => inquiry.count_objects(&cycle, analysis)?,
+                Some(ash) => {
+                    analysis.census = analyser.census(&ash.clusters, &mut analysis.notes)?
+                }
+                None => analyser.count_objects(&cycle, analysis)?,
             }
             if matches!(&analysis.census[..], [Tally { count, .. }] if count.is_one()) {
                 analysis.census.clear();
@@ -123,7 +127,7 @@ impl Inquiry<'_, '_> {
 
     /// The period, if listing the cells of every phase is affordable.
     fn listable_period(&self, state: &State, period: &BigUint) -> Option<u64> {
-        let work = state.tree().population(&self.evolver.store) * period;
+        let work = self.run.population(&state.root) * period;
         period.to_u64().filter(|&period| period <= 64 || work <= MAX_LISTING_WORK.into())
     }
 
@@ -131,10 +135,10 @@ impl Inquiry<'_, '_> {
         let state = self.state_at(&cycle.start)?;
         let ash = self
             .listable_period(&state, &cycle.period)
-            .map(|period| self.sift(&state, period, None))
+            .map(|period| self.separate(&state, period, None))
             .transpose()?;
         match ash.flatten().filter(|ash| ash.restless.is_empty()) {
-            Some(ash) => analysis.census = self.census(&ash.bodies, &mut analysis.notes)?,
+            Some(ash) => analysis.census = self.census(&ash.clusters, &mut analysis.notes)?,
             None => analysis.notes.push(
                 "there is no census: the pattern has too many cells or phases to list".into(),
             ),
@@ -143,27 +147,24 @@ impl Inquiry<'_, '_> {
     }
 
     fn encode(&mut self, cycle: &Cycle, analysis: &mut Analysis) -> Result<()> {
-        let (origin, store, rule) = (self.origin(), &self.evolver.store, &self.evolver.rule);
-        let bounds = origin.tree().bounding_box(store).expect("it is not empty");
+        let origin = self.origin().clone();
+        let bounds = self.run.bounding_box(&origin.root).expect("it is not empty");
         // The phases of a pattern this far past the limit are taken to be past it too.
         if bounds.width() * bounds.height() > (16 * MAX_CODE_AREA as u64).into() {
             let prefix = code_prefix(analysis.displacement.is_some(), &cycle.period, || {
-                origin.tree().population(store)
+                self.run.population(&origin.root)
             });
             analysis.apgcode = Some(format!("ov_{prefix}"));
             return Ok(());
         }
-        let mut cells: Vec<Cell> = origin.tree().flat_cells(store, &bounds.corner()).collect();
+        let mut cells: Vec<Cell> = self.run.cells(&origin.root, &bounds.corner()).collect();
         normalise(&mut cells);
         let (odd, period) =
-            (self.evolver.is_odd(&origin.generation), self.listable_period(origin, &cycle.period));
-        match period
-            .map(|period| Orbit::find(&cells, rule, odd, period, store.limit() / 8, self.watch))
-            .transpose()?
-            .flatten()
+            (self.run.is_odd(&origin.generation), self.listable_period(&origin, &cycle.period));
+        match period.map(|period| Orbit::find(&cells, odd, period, self.run)).transpose()?.flatten()
         {
             Some(orbit) => {
-                analysis.apgcode = Some(orbit.apgcode(&rule.symmetries(), rule.alternates()))
+                analysis.apgcode = Some(orbit.apgcode(&symmetries(self.run.rule()), self.run)?)
             }
             None => analysis
                 .notes

@@ -1,21 +1,20 @@
 //! The exact lifespan of a pattern that has been seen to settle.
 //!
-//! The settled bodies are run backwards as if nothing disturbed them. The lifespan is the first
+//! The settled clusters are run backwards as if nothing disturbed them. The lifespan is the first
 //! generation from which the real pattern is always equal to that.
 
-use super::Inquiry;
+use super::analyser::Analyser;
 use super::ash::{Ash, by_velocity};
-use super::orbit::Body;
+use super::orbit::Cluster;
 use super::verdict::{Analysis, Kind};
 use crate::engine::{Cycle, State};
 use crate::error::Result;
 use crate::geometry::{Cell, Point};
-use crate::tree::{Root, Tree};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-impl Inquiry<'_, '_> {
+impl Analyser<'_, '_> {
     /// Whether `state` has exactly these cells.
     pub(super) fn has_cells<I: Iterator<Item = Cell>>(
         &mut self,
@@ -23,9 +22,7 @@ impl Inquiry<'_, '_> {
         anchor: &Point,
         cells: impl Fn() -> I,
     ) -> Result<bool> {
-        let wanted =
-            Root::make(&mut self.evolver.store, |store| Tree::from_cells(store, cells(), anchor))?;
-        Ok(wanted.tree() == state.tree())
+        Ok(self.run.tree_of(cells, anchor)?.tree() == state.root.tree())
     }
 
     /// The first generation from `first` to `last` that passes `test`, which `last` does.
@@ -47,12 +44,12 @@ impl Inquiry<'_, '_> {
     /// `ash` is the pattern at the generation `now`, and is settled.
     pub(super) fn settled(&mut self, ash: &Ash, now: &BigUint) -> Result<Analysis> {
         let time_of = |generation: &BigUint| {
-            -(now - generation).to_i64().expect("the scout stays within 64 bits")
+            -(now - generation).to_i64().expect("the rounds stay within 64 bits")
         };
-        let is_undisturbed = |inquiry: &mut Self, state: &State| {
+        let is_undisturbed = |analyser: &mut Self, state: &State| {
             let time = time_of(&state.generation);
-            inquiry.has_cells(state, &ash.anchor, || {
-                ash.bodies.iter().flat_map(|body| body.cells_at(time))
+            analyser.has_cells(state, &ash.anchor, || {
+                ash.clusters.iter().flat_map(|cluster| cluster.cells_at(time))
             })
         };
         let mut first = self.origin().generation.clone();
@@ -60,19 +57,21 @@ impl Inquiry<'_, '_> {
             let candidate = self.earliest(first, now.clone(), is_undisturbed)?;
             // Between near misses, equality carries on by itself; across each, it must be seen to.
             let mut misses = Vec::new();
-            ash.encounters(time_of(&candidate).into()..=-1, |span| {
+            ash.encounters(time_of(&candidate).into()..=-1, self.run, |span| {
                 misses.push(span);
                 true
-            });
+            })?;
             misses.sort_unstable_by_key(|span| *span.start());
             let (mut state, mut last_upset) = (self.state_at(&candidate)?, None);
-            for time in misses.into_iter().flatten() {
-                let generation = now - (-1 - time) as u64;
-                if generation > state.generation {
-                    self.evolver.advance(&mut state, &generation, self.watch)?;
+            let mut unchecked = i128::MIN;
+            for span in misses {
+                for time in unchecked.max(*span.start())..=*span.end() {
+                    let generation = now - (-1 - time) as u64;
+                    self.run.advance(&mut state, &generation)?;
                     if !is_undisturbed(self, &state)? {
                         last_upset = Some(generation);
                     }
+                    unchecked = time + 1;
                 }
             }
             match last_upset {
@@ -81,12 +80,13 @@ impl Inquiry<'_, '_> {
             }
         };
 
-        let common = |period: BigUint, body: &Body| period.lcm(&body.orbit.period().into());
-        let period = (by_velocity(&ash.bodies).len() == 1)
-            .then(|| ash.bodies.iter().fold(1u8.into(), common));
+        let common =
+            |period: BigUint, cluster: &Cluster| period.lcm(&cluster.orbit.period().into());
+        let period = (by_velocity(&ash.clusters).len() == 1)
+            .then(|| ash.clusters.iter().fold(1u8.into(), common));
         if let Some(period) = period.clone().filter(|_| lifespan == self.origin().generation) {
             let (orbit, laps) =
-                (&ash.bodies[0].orbit, BigInt::from(&period / ash.bodies[0].orbit.period()));
+                (&ash.clusters[0].orbit, BigInt::from(&period / ash.clusters[0].orbit.period()));
             let shift = Point::new(&laps * orbit.shift.0, &laps * orbit.shift.1);
             return self.periodic(Cycle { start: lifespan, period, shift }, Some(ash));
         }
@@ -96,8 +96,10 @@ impl Inquiry<'_, '_> {
             period,
             ..Analysis::default()
         };
-        self.embellish(&mut analysis, |inquiry, analysis| {
-            inquiry.census(&ash.bodies, &mut analysis.notes).map(|census| analysis.census = census)
+        self.add_objects(&mut analysis, |analyser, analysis| {
+            analyser
+                .census(&ash.clusters, &mut analysis.notes)
+                .map(|census| analysis.census = census)
         })?;
         Ok(analysis)
     }

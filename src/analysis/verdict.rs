@@ -32,18 +32,16 @@ pub enum Kind {
 /// Displays as in JSON: `still_life`.
 impl fmt::Display for Kind {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(
-            [
-                "empty",
-                "still_life",
-                "oscillator",
-                "spaceship",
-                "gun",
-                "dies",
-                "settles",
-                "undecided",
-            ][*self as usize],
-        )
+        out.pad(match self {
+            Self::Empty => "empty",
+            Self::StillLife => "still_life",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+            Self::Gun => "gun",
+            Self::Dies => "dies",
+            Self::Settles => "settles",
+            Self::Undecided => "undecided",
+        })
     }
 }
 
@@ -61,7 +59,11 @@ pub enum Growth {
 
 impl fmt::Display for Growth {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(["bounded", "linear", "quadratic"][*self as usize])
+        out.pad(match self {
+            Self::Bounded => "bounded",
+            Self::Linear => "linear",
+            Self::Quadratic => "quadratic",
+        })
     }
 }
 

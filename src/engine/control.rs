@@ -1,15 +1,10 @@
 //! How a caller watches and stops a long computation.
 
-use crate::error::{Error, ErrorKind, Result};
 use num_bigint::BigUint;
-use std::any::Any;
-use std::panic::{self, AssertUnwindSafe};
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
-use std::{fmt, thread};
-
-const REPORT_EVERY: Duration = Duration::from_millis(100);
+use std::time::Duration;
 
 /// A handle that stops a computation from another thread. Its clones share one flag.
 #[derive(Clone, Debug, Default)]
@@ -67,9 +62,9 @@ type Observer<'a> = Box<dyn FnMut(&Progress) + 'a>;
 /// ```
 #[derive(Default)]
 pub struct Control<'a> {
-    cancel: Option<Cancel>,
-    time_limit: Option<Duration>,
-    observer: Option<Observer<'a>>,
+    pub(super) cancel: Option<Cancel>,
+    pub(super) time_limit: Option<Duration>,
+    pub(super) observer: Option<Observer<'a>>,
 }
 
 impl<'a> Control<'a> {
@@ -94,7 +89,7 @@ impl<'a> Control<'a> {
 
     /// Calls `observer` on the caller's thread about ten times a second.
     ///
-    /// If it panics, the call stops as if cancelled, and then passes the panic on.
+    /// It may use clones of the universe. If it panics, the call stops as if cancelled, and then passes the panic on.
     #[must_use]
     pub fn on_progress(mut self, observer: impl FnMut(&Progress) + 'a) -> Self {
         self.observer = Some(Box::new(observer));
@@ -108,91 +103,5 @@ impl fmt::Debug for Control<'_> {
             .field("cancel", &self.cancel)
             .field("time_limit", &self.time_limit)
             .finish_non_exhaustive()
-    }
-}
-
-/// A [`Control`] during one call.
-pub(crate) struct Watch<'a> {
-    cancel: Option<Cancel>,
-    observer: Option<&'a mut dyn FnMut(&Progress)>,
-    started: Instant,
-    /// The caller's, or an earlier one for a part of the work.
-    pub deadline: Option<Instant>,
-    callers_deadline: Option<Instant>,
-    next_report: Instant,
-    progress: Progress,
-    /// Set while the generations being stepped are not the caller's own.
-    pub aside: bool,
-    /// The observer's panic. It cancels the call, and goes on once the universe is valid again.
-    panic: Option<Box<dyn Any + Send>>,
-}
-
-impl<'a> Watch<'a> {
-    pub fn new(control: &'a mut Control) -> Self {
-        let started = Instant::now();
-        let deadline = control.time_limit.and_then(|limit| started.checked_add(limit));
-        Self {
-            cancel: control.cancel.clone(),
-            observer: control.observer.as_mut().map(|observer| &mut **observer as _),
-            started,
-            deadline,
-            callers_deadline: deadline,
-            next_report: started + REPORT_EVERY,
-            progress: Progress::default(),
-            aside: false,
-            panic: None,
-        }
-    }
-
-    fn is_cancelled(&self) -> bool {
-        self.panic.is_some() || self.cancel.as_ref().is_some_and(Cancel::is_cancelled)
-    }
-
-    /// Fails if the call must stop.
-    pub fn check(&self) -> Result<()> {
-        if self.is_cancelled() {
-            return Err(Error::new(ErrorKind::Cancelled, "cancelled"));
-        }
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            return Err(Error::new(ErrorKind::TimedOut, "the time limit ended"));
-        }
-        Ok(())
-    }
-
-    /// Whether the whole call must stop, and not only a part of its work.
-    pub fn is_over(&self) -> bool {
-        self.is_cancelled()
-            || self.callers_deadline.is_some_and(|deadline| Instant::now() >= deadline)
-    }
-
-    /// [`Self::check`], and if a report is due, has `update` fill it in.
-    pub fn poll(&mut self, memory: usize, update: impl FnOnce(&mut Progress)) -> Result<()> {
-        if let Some(observer) = self
-            .observer
-            .as_mut()
-            .filter(|_| self.panic.is_none() && Instant::now() >= self.next_report)
-        {
-            (self.progress.step, self.progress.step_done) = Default::default();
-            if !self.aside {
-                update(&mut self.progress);
-            }
-            (self.progress.elapsed, self.progress.memory) = (self.started.elapsed(), memory);
-            self.panic = panic::catch_unwind(AssertUnwindSafe(|| observer(&self.progress))).err();
-            self.next_report = Instant::now() + REPORT_EVERY;
-        }
-        self.check()
-    }
-
-    /// Sets the generation that reports show while the work is aside.
-    pub fn reached(&mut self, generation: &BigUint) {
-        self.progress.generation.clone_from(generation);
-    }
-}
-
-impl Drop for Watch<'_> {
-    fn drop(&mut self) {
-        if let Some(panic) = self.panic.take().filter(|_| !thread::panicking()) {
-            panic::resume_unwind(panic);
-        }
     }
 }

@@ -1,23 +1,34 @@
-//! Runs the engines that unpack the tree into 64-bit coordinates, and packs their cells back.
+//! Carries out the planner's runs of the engines that unpack the tree into 64-bit coordinates.
 
+use super::cache::Contents;
 use super::dense::Dense;
 use super::naive::Naive;
-use super::{Evolver, State, Watch};
-use crate::error::{Error, Result};
+use super::names::Engine;
+use super::planner::{DensePlan, Outcome};
+use super::run::Run;
+use super::state::{Cells, Evolution};
+use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Point;
-use crate::kernel::{Kernel, Pass};
+use crate::kernel::Pass;
 use crate::store::{Full, Store};
 use crate::tree::{Root, Tree};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// How long the dense engine runs between polls.
 const SHORTEST_SLICE: Duration = Duration::from_micros(200);
 const LONGEST_SLICE: Duration = Duration::from_millis(20);
 
-/// With fewer tiles a pass, threads cost more than they save.
+/// With fewer tile passes than this to do, waking other threads costs more than they save.
+const PARALLEL_WORK: u64 = 1024;
+
+/// With fewer awake tiles than this, waiting for the end of each pass costs more than they save.
 const PARALLEL_TILES: usize = 96;
+
+const DENSE_COPY: &str = "the dense engine's copy of the pattern";
+const NAIVE_COPY: &str = "the naive engine's set of cells";
 
 /// The generations of a dense run.
 struct Odometer {
@@ -27,22 +38,15 @@ struct Odometer {
     odd: bool,
     alternates: bool,
     longest_pass: u8,
+    cell_updates: u64,
 }
 
 impl Odometer {
-    /// The odd generations come first, which leaves a count that Hashlife takes in few steps.
+    /// The uneven generations come first, which leaves a count that Hashlife takes in few steps.
     fn next_pass(&self) -> Pass {
-        let uneven = (self.remaining.iter_u32_digits().next().unwrap_or(0) % 8) as u8;
-        Pass {
-            generations: if uneven == 0 { 8 } else { uneven }.min(self.longest_pass),
-            odd: self.odd,
-        }
-    }
-
-    fn count(&mut self, pass: Pass) {
-        self.remaining -= pass.generations;
-        self.done += u64::from(pass.generations);
-        self.odd ^= self.alternates && pass.generations % 2 == 1;
+        let low_word = self.remaining.iter_u32_digits().next().unwrap_or(0);
+        let uneven = (low_word % u32::from(self.longest_pass)) as u8;
+        Pass { generations: if uneven == 0 { self.longest_pass } else { uneven }, odd: self.odd }
     }
 
     /// Whether what remains is a multiple of a power of two that is not small beside what is done.
@@ -51,74 +55,61 @@ impl Odometer {
             .trailing_zeros()
             .is_none_or(|zeros| zeros >= (self.done / 4).max(1).ilog2().into())
     }
-}
 
-/// How a dense run is going.
-#[derive(Clone, Copy, Default)]
-pub(super) struct DenseCost {
-    pub spent: Duration,
-    /// At the latest rate.
-    pub seconds_per_generation: f64,
-    pub seconds_left: f64,
-    pub tiles: usize,
-    pub awake: usize,
-}
-
-impl Evolver {
-    /// A point near the pattern that is a multiple of a large power of two, and 0 across a grid.
-    fn anchor(&self, state: &State, engine: &str) -> Result<Point> {
-        let Some(bounds) = state.tree().bounding_box(&self.store) else {
-            return Ok(Point::default());
-        };
-        if !bounds.is_flat() {
-            return Err(Error::limit(format!(
-                "the {engine} engine holds patterns up to 2^62 cells across; use hashlife"
-            )));
-        }
-        let coarse = |at: &num_bigint::BigInt| at / (1u64 << 32) * (1u64 << 32);
-        Ok(Point::new(coarse(bounds.min_x()), coarse(bounds.min_y())))
-    }
-
-    /// The bytes left beside the store, which first gives up its cache if that takes the larger part.
-    fn room_beside_store(&mut self) -> usize {
-        if self.store.reserved_bytes() > self.store.limit() / 2 {
-            self.store.shrink();
-        }
-        self.store.limit().saturating_sub(self.store.reserved_bytes())
-    }
-
-    fn pack(
+    /// Runs until `end`, or if `is_ending`, until a round count of generations remains.
+    fn run(
         &mut self,
-        held: usize,
-        pack: impl FnMut(&mut Store) -> Result<Tree, Full>,
-    ) -> Result<Root> {
-        self.store.lend(held);
-        let root = Root::make(&mut self.store, pack);
-        self.store.lend(0);
-        root
+        dense: &mut Dense,
+        store: &mut Store,
+        is_parallel: bool,
+        end: Instant,
+        is_ending: bool,
+    ) -> Result<(), Full> {
+        while !self.remaining.is_zero() {
+            let pass = self.next_pass();
+            if dense.is_asleep(pass) {
+                self.remaining %= 2 * pass.generations;
+            }
+            if !self.remaining.is_zero() && dense.prepare(store, pass)? {
+                self.cell_updates += dense.advance(pass, is_parallel);
+                self.remaining -= pass.generations;
+                self.done += u64::from(pass.generations);
+                self.odd ^= self.alternates && pass.generations % 2 == 1;
+            }
+            if self.remaining.is_zero() || is_ending && self.is_round() || Instant::now() >= end {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Run<'_> {
+    /// The point that a flat engine counts cells from.
+    fn anchor(&self, root: &Root, engine: Engine) -> Result<Point> {
+        match self.bounding_box(root) {
+            Some(bounds) if !bounds.is_flat() => Err(Error::limit(format!(
+                "the {engine} engine holds patterns up to 2^62 cells across"
+            ))),
+            bounds => Ok(bounds.map(|bounds| bounds.anchor()).unwrap_or_default()),
+        }
     }
 
     pub(super) fn run_naive(
         &mut self,
-        state: &mut State,
+        evolution: &mut Evolution,
         target: &BigUint,
-        watch: &mut Watch,
-    ) -> Result<()> {
-        let (anchor, room, limit) =
-            (self.anchor(state, "naive")?, self.room_beside_store(), self.store.limit());
-        Naive::check_room(
-            state.tree().population(&self.store).to_usize().unwrap_or(usize::MAX),
-            room,
-            limit,
-        )?;
-        let mut naive = Naive::new(&self.rule, state.tree().flat_cells(&self.store, &anchor));
-        let (mut generation, mut outcome) = (state.generation.clone(), Ok(()));
+    ) -> Result<Outcome> {
+        let root = evolution.cells.pack(&mut self.contents.store)?;
+        let (anchor, mut reservation) = (self.anchor(&root, Engine::Naive)?, self.reservation());
+        let population = self.population(&root).to_usize().unwrap_or(usize::MAX);
+        self.reserve(&mut reservation, Naive::bytes_for(population), NAIVE_COPY)?;
+        let mut naive = Naive::new(self.rule(), self.cells(&root, &anchor));
+        let (mut generation, mut outcome) = (evolution.generation.clone(), Ok(()));
         while generation < *target && outcome.is_ok() {
             outcome = naive.step(generation.bit(0), |bytes| {
-                watch.poll(self.store.bytes() + bytes, |progress| {
-                    progress.generation.clone_from(&generation)
-                })?;
-                if bytes > room { Err(Naive::too_large(limit)) } else { Ok(()) }
+                self.poll_with(bytes, |progress| progress.generation.clone_from(&generation))?;
+                self.reserve(&mut reservation, bytes, NAIVE_COPY)
             });
             if naive.cells.is_empty() {
                 generation.clone_from(target);
@@ -126,109 +117,150 @@ impl Evolver {
                 generation += 1u8;
             }
         }
-        if generation != state.generation {
-            let Naive { cells, .. } = naive;
-            let root =
-                self.pack(0, |store| Tree::from_cells(store, cells.iter().copied(), &anchor))?;
-            state.set(root, generation);
+        if generation != evolution.generation {
+            let cells = naive.into_cells();
+            reservation.force(cells.allocation_size());
+            let pack = |store: &mut Store| Tree::from_cells(store, cells.iter().copied(), &anchor);
+            evolution.cells = Cells::Tree(Root::make(&mut self.contents.store, pack)?);
+            evolution.generation = generation;
         }
-        outcome
+        outcome.map(|()| Outcome::Naive)
     }
 
-    /// Runs the dense engine towards `target`, or until `is_enough` says so.
     pub(super) fn run_dense(
         &mut self,
-        state: &mut State,
+        evolution: &mut Evolution,
         target: &BigUint,
-        is_enough: &dyn Fn(&DenseCost) -> bool,
-        watch: &mut Watch,
-    ) -> Result<DenseCost> {
-        let (anchor, room, limit) =
-            (self.anchor(state, "dense")?, self.room_beside_store(), self.store.limit());
-        let too_large = |Full| Error::memory("the dense engine's copy of the pattern", limit);
-        let grid = self.rule.grid().copied();
-        let mut dense =
-            Dense::new(&self.store, state.tree(), &anchor, grid, room).map_err(too_large)?;
-        let turns_matter =
-            grid.is_some_and(|grid| grid.is_twisted()) && self.rule.symmetries().len() < 8;
-        let mut odometer = Odometer {
-            remaining: target - &state.generation,
-            done: 0,
-            odd: self.is_odd(&state.generation),
-            alternates: self.rule.alternates(),
-            longest_pass: if turns_matter { 1 } else { 8 },
+        plan: DensePlan,
+    ) -> Result<Outcome> {
+        let outcome = self.tiles(&mut evolution.cells, plan.max_tiles).and_then(|dense| {
+            let outcome = self.run_passes(dense, &mut evolution.generation, target, plan);
+            dense.summarise();
+            outcome
+        });
+        match outcome {
+            Err(error)
+                if plan.is_optional
+                    && matches!(error.kind(), ErrorKind::Memory | ErrorKind::Limit) =>
+            {
+                Ok(Outcome::DenseRefused)
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Turns `cells` into tiles that no clone shares.
+    fn tiles<'c>(&mut self, cells: &'c mut Cells, max_tiles: usize) -> Result<&'c mut Dense> {
+        let made = match cells {
+            Cells::Tiles(tiles) if Arc::strong_count(tiles) == 1 => None,
+            Cells::Tiles(tiles) => Some(
+                tiles
+                    .try_clone(&mut self.contents.store)
+                    .map_err(|Full| self.refusal(DENSE_COPY))?,
+            ),
+            Cells::Tree(root) | Cells::Layers(root, _) => Some(self.unpack(root, max_tiles)?),
         };
-        let (began, mut cost, mut outcome) = (Instant::now(), DenseCost::default(), Ok(()));
-        let mut is_ending = false;
-        while outcome.is_ok()
-            && !odometer.remaining.is_zero()
-            && !(is_ending && odometer.is_round())
-        {
-            let (started, done) = (Instant::now(), odometer.done);
-            let end = started + (began.elapsed() / 2).clamp(SHORTEST_SLICE, LONGEST_SLICE);
-            let parallel = dense.width() >= PARALLEL_TILES && self.start_pool();
-            let mut slice =
-                || run_slice(&mut dense, &self.kernel, &mut odometer, parallel, end, is_ending);
-            outcome = match self.pool.as_ref().filter(|_| parallel) {
+        if let Some(dense) = made {
+            *cells = Cells::Tiles(Arc::new(dense));
+        }
+        let Cells::Tiles(tiles) = cells else { unreachable!("the cells were just unpacked") };
+        Ok(Arc::get_mut(tiles).expect("no clone shares them"))
+    }
+
+    fn unpack(&mut self, root: &Root, max_tiles: usize) -> Result<Dense> {
+        let (anchor, grid) = (self.anchor(root, Engine::Dense)?, self.rule().grid().copied());
+        let (store, stop) = (&mut self.contents.store, &mut || self.watch.check().is_err());
+        let mut unpack = |store: &Store| {
+            Dense::unpack(self.kernel, grid, (store, root.tree()), &anchor, max_tiles, stop)
+        };
+        let mut unpacked = unpack(store);
+        // The store's results are given up only if they can be what took the room.
+        if unpacked.is_err() && store.is_most_of_budget() {
+            store.shrink();
+            unpacked = unpack(store);
+        }
+        match unpacked {
+            Ok(Some(dense)) => Ok(dense),
+            Ok(None) | Err(Full) => self.check().and(Err(self.refusal(DENSE_COPY))),
+        }
+    }
+
+    fn run_passes(
+        &mut self,
+        dense: &mut Dense,
+        generation: &mut BigUint,
+        target: &BigUint,
+        plan: DensePlan,
+    ) -> Result<Outcome> {
+        let rule = self.rule();
+        let turns_matter =
+            rule.grid().is_some_and(|grid| grid.is_twisted()) && rule.symmetries().len() < 8;
+        let mut odometer = Odometer {
+            remaining: target - &*generation,
+            done: 0,
+            odd: self.is_odd(generation),
+            alternates: rule.alternates(),
+            longest_pass: if turns_matter { 1 } else { self.cone.pass_generations() },
+            cell_updates: 0,
+        };
+        let began = Instant::now();
+        let (mut started, mut speed) = (began, 0.0);
+        loop {
+            let is_ending = (started - began).as_secs_f64() >= plan.seconds
+                && odometer.done >= plan.least_generations;
+            if odometer.remaining.is_zero() || is_ending && odometer.is_round() {
+                let (tiles, awake) = (dense.tiles(), dense.awake());
+                return Ok(Outcome::Dense {
+                    generations: odometer.done as f64,
+                    speed,
+                    tiles,
+                    awake,
+                });
+            }
+            if started > began {
+                self.poll_with(dense.bytes(), |progress| {
+                    progress.generation.clone_from(generation)
+                })?;
+            }
+            let (done, end) = (
+                odometer.done,
+                started + ((started - began) / 2).clamp(SHORTEST_SLICE, LONGEST_SLICE),
+            );
+            let passes = odometer
+                .remaining
+                .to_u64()
+                .unwrap_or(u64::MAX)
+                .div_ceil(odometer.longest_pass.into());
+            let is_parallel = dense.awake() >= PARALLEL_TILES
+                && passes.saturating_mul(dense.awake() as u64) >= PARALLEL_WORK
+                && self.start_pool();
+            let Contents { store, pool, .. } = &mut *self.contents;
+            let mut slice = || odometer.run(dense, store, is_parallel, end, is_ending);
+            let outcome = match pool.as_ref().filter(|_| is_parallel) {
                 Some(pool) => pool.install(slice),
                 None => slice(),
-            }
-            .map_err(too_large);
+            };
+            *generation = target - &odometer.remaining;
+            self.statistics.cell_updates += u128::from(std::mem::take(&mut odometer.cell_updates));
+            outcome.map_err(|Full| self.refusal(DENSE_COPY))?;
+            let now = Instant::now();
             if !is_ending {
-                let seconds_per_generation =
-                    started.elapsed().as_secs_f64() / (odometer.done - done).max(1) as f64;
-                let seconds_left =
-                    seconds_per_generation * odometer.remaining.to_f64().unwrap_or(f64::MAX);
-                cost = DenseCost {
-                    spent: began.elapsed(),
-                    seconds_per_generation,
-                    seconds_left,
-                    awake: dense.width(),
-                    tiles: dense.len(),
-                };
-                is_ending = is_enough(&cost);
+                speed = (odometer.done - done) as f64 / (now - started).as_secs_f64();
             }
-            if outcome.is_ok() && !odometer.remaining.is_zero() {
-                let memory = self.store.bytes() + dense.bytes();
-                outcome = watch
-                    .poll(memory, |progress| progress.generation = target - &odometer.remaining);
-            }
+            started = now;
         }
-        self.statistics.cell_updates += dense.cell_updates;
-        let root = self.pack(dense.bytes(), |store| dense.to_tree(store, &anchor))?;
-        state.set(root, target - odometer.remaining);
-        outcome.map(|()| cost)
     }
 
     /// Whether there are other threads to use.
     fn start_pool(&mut self) -> bool {
-        if self.threads > 1 && self.pool.is_none() {
-            self.pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
+        let (threads, pool) = (self.settings.threads(), &mut self.contents.pool);
+        if threads > 1 && pool.as_ref().is_none_or(|pool| pool.current_num_threads() != threads) {
+            *pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .stack_size(512 << 10)
+                .build()
+                .ok();
         }
-        self.pool.is_some()
+        threads > 1 && pool.is_some()
     }
-}
-
-/// Runs until `end`, or if `is_ending`, until a round count of generations remains.
-fn run_slice(
-    dense: &mut Dense,
-    kernel: &Kernel,
-    odometer: &mut Odometer,
-    parallel: bool,
-    end: Instant,
-    is_ending: bool,
-) -> Result<(), Full> {
-    while !odometer.remaining.is_zero() {
-        let pass = odometer.next_pass();
-        if dense.is_asleep(pass) {
-            odometer.remaining %= pass.generations;
-            continue;
-        }
-        dense.advance(kernel, pass, parallel)?;
-        odometer.count(pass);
-        if is_ending && odometer.is_round() || Instant::now() >= end {
-            break;
-        }
-    }
-    Ok(())
 }

@@ -1,142 +1,171 @@
 //! Notices that a long run is periodic, proves it, and finishes by arithmetic and a shift.
 
+use super::advance::distance;
+use super::names::Engine;
 use super::period::{Cycle, PeriodSearch, Scope};
-use super::{Evolver, State, Watch};
+use super::planner::{LeapPlanner, Prospect};
+use super::run::Run;
+use super::state::{Cells, Evolution};
 use crate::error::{ErrorKind, Result};
 use crate::geometry::{Point, Rect};
 use crate::tree::Root;
 use num_bigint::{BigInt, BigUint};
-use num_traits::{ToPrimitive, Zero};
+use num_traits::Zero;
 use std::time::{Duration, Instant};
 
-/// Looking may take this share of the time spent stepping.
-const SHARE: f64 = 0.03;
-
-/// Its share where the whole box is on the move, which hardly anything but a ship does.
-const TRAVELLING_SHARE: f64 = 3.0;
-
-/// A run is long if this many times the generations watched so far are still to come.
-const LONG_RUN: u8 = 4;
-
-/// The search starts afresh when the run has taken this many times as long, in case it began too early.
-const RESTART_FACTOR: u32 = 8;
+/// A call of fewer generations than this is over before a leap could be made.
+const LEAST_LEAP: f64 = 64.0;
 
 /// The pattern as it was when it was last seen to have grown.
 struct Baseline {
-    state: State,
+    generation: BigUint,
     bounds: Rect,
-    spent: Duration,
     search: Option<PeriodSearch>,
 }
 
 /// Valid for one line of generations: an edit must replace it.
 #[derive(Default)]
-pub(crate) struct Lookout {
+pub(crate) struct Leap {
     baseline: Option<Baseline>,
     proven: Option<Cycle>,
-    spent: Duration,
+    planner: LeapPlanner,
 }
 
-impl Lookout {
-    /// Lets go of the earlier generations that it holds, and says whether there were any.
-    pub(super) fn release(&mut self) -> bool {
-        self.baseline.take().is_some()
+/// A clone knows what has been proved, but does not go on with the search.
+impl Clone for Leap {
+    fn clone(&self) -> Self {
+        Self { proven: self.proven.clone(), ..Self::default() }
     }
+}
 
-    /// Looks for as long as it may, and moves `state` on by whole periods if it can.
-    pub(super) fn consider(
+impl Leap {
+    /// Takes `evolution` to the generation `target`, leaping if it can and the engine allows. After an
+    /// error it is valid, at a generation on the way.
+    pub fn advance(
         &mut self,
-        evolver: &mut Evolver,
-        state: &mut State,
+        run: &mut Run,
+        evolution: &mut Evolution,
         target: &BigUint,
-        watch: &mut Watch,
     ) -> Result<()> {
-        if self.proven.is_none() {
-            let started = Instant::now();
-            let looked = self.look(evolver, state, target, watch);
-            self.spent += started.elapsed();
-            match looked {
-                Err(error) if matches!(error.kind(), ErrorKind::Memory | ErrorKind::Limit) => {
-                    self.baseline = None
+        let engine = run.settings.engine;
+        let may_leap =
+            engine == Engine::Auto || engine == Engine::Dense && run.rule().grid().is_some();
+        run.begin(evolution, target)?;
+        let mut seen = None;
+        while evolution.generation < *target {
+            if may_leap && distance(&evolution.generation, target) >= LEAST_LEAP {
+                let has_moved = seen.as_ref() != Some(&evolution.generation);
+                if self.proven.is_none() && has_moved {
+                    self.search(run, evolution, target)?;
+                    seen = Some(evolution.generation.clone());
                 }
-                other => other?,
+                self.leap(run, evolution, target)?;
             }
-        }
-        let Some(cycle) = self.proven.as_ref().filter(|cycle| cycle.start <= state.generation)
-        else {
-            return Ok(());
-        };
-        let periods = (target - &state.generation) / &cycle.period;
-        if !periods.is_zero() {
-            evolver.flatten(state)?;
-            let times = BigInt::from(periods.clone());
-            let (shift, grid) =
-                (Point::new(&cycle.shift.x * &times, &cycle.shift.y * &times), evolver.rule.grid());
-            let root = Root::make(&mut evolver.store, |store| {
-                state.tree().shifted_on(store, grid, &shift)
-            })?;
-            state.set(root, &state.generation + periods * &cycle.period);
-            evolver.statistics.leap_period = Some(cycle.period.clone());
+            if evolution.generation < *target {
+                match run.follow_plan(evolution, target) {
+                    // The earlier generations that the search holds may be what does not fit.
+                    Err(error) if error.kind() == ErrorKind::Memory && self.is_searching() => {
+                        self.baseline = None;
+                        return run.advance_without_leap(evolution, target);
+                    }
+                    outcome => outcome?,
+                }
+            }
         }
         Ok(())
     }
 
-    fn look(
-        &mut self,
-        evolver: &mut Evolver,
-        state: &State,
-        target: &BigUint,
-        watch: &mut Watch,
-    ) -> Result<()> {
-        let Some(bounds) = state.bounding_box(&evolver.store) else { return Ok(()) };
-        let spent = state.course.spent;
-        let is_finite = evolver.rule.grid_area().is_some();
-        let is_current = |baseline: &Baseline| {
-            let is_stale = baseline.search.is_some() && spent > baseline.spent * RESTART_FACTOR;
-            !is_stale && (is_finite || !has_grown(&baseline.bounds, &bounds))
-        };
-        let Some(baseline) = self.baseline.as_mut().filter(|baseline| is_current(baseline)) else {
-            self.baseline = Some(Baseline { state: state.clone(), bounds, spent, search: None });
-            return Ok(());
-        };
-        let (watched, remaining) =
-            (&state.generation - &baseline.state.generation, target - &state.generation);
-        if watched.is_zero() || remaining < &watched * LONG_RUN {
-            return Ok(());
-        }
-        let share =
-            if evolver.allows_shifts() && is_travelling(&baseline.bounds, &bounds) && !is_finite {
-                TRAVELLING_SHARE
-            } else if is_finite {
-                // Edges cost the same every generation, so the whole run's length can be foreseen.
-                (SHARE * (remaining / watched).to_f64().unwrap_or(f64::MAX)).min(1.0)
-            } else {
-                SHARE
-            };
-        let Some(allowed) = spent.mul_f64(share).checked_sub(self.spent) else { return Ok(()) };
+    fn is_searching(&self) -> bool {
+        self.baseline.as_ref().is_some_and(|baseline| baseline.search.is_some())
+    }
 
-        if baseline.search.is_none() {
-            evolver.flatten(&mut baseline.state)?;
-            baseline.spent = spent;
+    /// Moves `evolution` on by whole periods, if one is known.
+    fn leap(&mut self, run: &mut Run, evolution: &mut Evolution, target: &BigUint) -> Result<()> {
+        let Some(cycle) = self.proven.as_ref().filter(|cycle| cycle.start <= evolution.generation)
+        else {
+            return Ok(());
+        };
+        let periods = (target - &evolution.generation) / &cycle.period;
+        if periods.is_zero() {
+            return Ok(());
         }
-        let scope = if evolver.allows_shifts() { Scope::Anywhere } else { Scope::InPlace };
-        let search =
-            baseline.search.get_or_insert_with(|| PeriodSearch::new(&baseline.state, scope));
-        let (deadline, aside) = (watch.deadline, watch.aside);
-        let end = Instant::now() + allowed;
-        (watch.deadline, watch.aside) =
-            (Some(deadline.map_or(end, |deadline| deadline.min(end))), true);
-        let found = loop {
-            match watch.check().and_then(|()| search.sample(evolver, watch)) {
-                Ok(None) => {}
-                other => break other,
+        if cycle.shift != Point::default() {
+            let (times, grid, store) =
+                (BigInt::from(periods.clone()), run.rule().grid(), &mut run.contents.store);
+            let shift = Point::new(&cycle.shift.x * &times, &cycle.shift.y * &times);
+            let root = evolution.cells.pack(store)?;
+            evolution.cells = Cells::Tree(Root::make(store, |store| {
+                root.tree().shifted_on(store, grid, &shift)
+            })?);
+        }
+        evolution.generation += periods * &cycle.period;
+        run.statistics.leap_period = Some(cycle.period.clone());
+        Ok(())
+    }
+
+    /// Looks for a period for as long as the planner allows.
+    fn search(&mut self, run: &mut Run, evolution: &Evolution, target: &BigUint) -> Result<()> {
+        let started = Instant::now();
+        let outcome = self.search_if_due(run, evolution, target);
+        self.planner.record(started.elapsed().as_secs_f64());
+        match outcome {
+            Err(error) if matches!(error.kind(), ErrorKind::Memory | ErrorKind::Limit) => {
+                self.baseline = None
+            }
+            outcome => outcome?,
+        }
+        Ok(())
+    }
+
+    fn search_if_due(
+        &mut self,
+        run: &mut Run,
+        evolution: &Evolution,
+        target: &BigUint,
+    ) -> Result<()> {
+        let Some(bounds) = evolution.cells.bounding_box(|| &run.contents.store) else {
+            return Ok(());
+        };
+        let (stepping, is_finite) = (evolution.planner.spent(), run.rule().grid_area().is_some());
+        let is_current = |baseline: &&mut Baseline| {
+            !self.planner.is_stale(stepping) && (is_finite || !has_grown(&baseline.bounds, &bounds))
+        };
+        let Some(baseline) = self.baseline.as_mut().filter(is_current) else {
+            self.baseline =
+                Some(Baseline { generation: evolution.generation.clone(), bounds, search: None });
+            self.planner.restart();
+            return Ok(());
+        };
+        let prospect = if is_finite {
+            Prospect::Finite
+        } else if run.allows_shifts() && is_travelling(&baseline.bounds, &bounds) {
+            Prospect::Travelling
+        } else {
+            Prospect::Unknown
+        };
+        let watched = distance(&baseline.generation, &evolution.generation);
+        let remaining = distance(&evolution.generation, target);
+        let Some(seconds) = self.planner.seconds(prospect, stepping, watched, remaining) else {
+            return Ok(());
+        };
+
+        let search = match &mut baseline.search {
+            Some(search) => search,
+            none => {
+                let scope = if run.allows_shifts() { Scope::Anywhere } else { Scope::InPlace };
+                none.insert(PeriodSearch::new(&run.state_of(&mut evolution.clone())?, scope))
             }
         };
-        (watch.deadline, watch.aside) = (deadline, aside);
-        match found {
-            Ok(cycle) => (self.proven, self.baseline) = (cycle, None),
-            Err(error) if error.kind() == ErrorKind::TimedOut => {}
-            Err(error) => return Err(error),
+        self.proven =
+            run.aside(Duration::from_secs_f64(seconds), &evolution.generation, |run| {
+                loop {
+                    if let Some(cycle) = search.sample(run)? {
+                        return Ok(cycle);
+                    }
+                }
+            })?;
+        if self.proven.is_some() {
+            self.baseline = None;
         }
         Ok(())
     }

@@ -1,6 +1,5 @@
 //! One generation at a time over a set of live cells: the baseline, and the tests' oracle.
 
-use crate::error::{Error, Result};
 use crate::geometry::Cell;
 use crate::hash::{HashMap, HashSet};
 use crate::rule::{Grid, Rule, Table, cell, neighbourhood_offsets};
@@ -31,13 +30,13 @@ impl Naive {
         }
     }
 
-    /// Fails if so many live cells could not be held in `room` bytes.
-    pub fn check_room(population: usize, room: usize, limit: usize) -> Result<()> {
-        if population > room / bytes::<Cell>(4) { Err(Self::too_large(limit)) } else { Ok(()) }
+    pub fn into_cells(self) -> HashSet<Cell> {
+        self.cells
     }
 
-    pub fn too_large(limit: usize) -> Error {
-        Error::memory("the naive engine's set of cells", limit)
+    /// What it takes to hold this many live cells.
+    pub fn bytes_for(population: usize) -> usize {
+        population.saturating_mul(bytes::<Cell>(4))
     }
 
     /// Steps from an even or an odd generation.

@@ -20,17 +20,25 @@ pub enum Engine {
     Naive,
 }
 
-const ENGINE_NAMES: [(Engine, &str); 5] = [
-    (Engine::Auto, "auto"),
-    (Engine::Hashlife, "hashlife"),
-    (Engine::Streamlife, "streamlife"),
-    (Engine::Dense, "dense"),
-    (Engine::Naive, "naive"),
-];
+impl Engine {
+    /// Every engine.
+    pub const ALL: &[Self] =
+        &[Self::Auto, Self::Hashlife, Self::Streamlife, Self::Dense, Self::Naive];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Hashlife => "hashlife",
+            Self::Streamlife => "streamlife",
+            Self::Dense => "dense",
+            Self::Naive => "naive",
+        }
+    }
+}
 
 impl fmt::Display for Engine {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(ENGINE_NAMES[*self as usize].1)
+        out.pad(self.name())
     }
 }
 
@@ -38,13 +46,13 @@ impl FromStr for Engine {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let known = ENGINE_NAMES.iter().find(|(_, name)| name.eq_ignore_ascii_case(text));
+        let known = Self::ALL.iter().find(|engine| engine.name().eq_ignore_ascii_case(text));
         let unknown = || {
             Error::invalid(format!(
                 "{} is not auto, hashlife, streamlife, dense or naive",
                 quoted(text)
             ))
         };
-        known.map(|&(engine, _)| engine).ok_or_else(unknown)
+        known.copied().ok_or_else(unknown)
     }
 }

@@ -4,11 +4,11 @@
 //! no further than that trail is long, so it cannot pass over a repeat. An exact comparison
 //! confirms each match.
 
-use super::{Evolver, State, Watch};
+use super::run::Run;
+use super::state::State;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::hash::HashMap;
-use crate::rule::Topology;
 use crate::tree::{Fingerprints, Root};
 use num_bigint::BigUint;
 
@@ -59,7 +59,8 @@ impl PeriodSearch {
     }
 
     /// Takes one sample. After an error it can be called again.
-    pub fn sample(&mut self, evolver: &mut Evolver, watch: &mut Watch) -> Result<Option<Cycle>> {
+    pub fn sample(&mut self, run: &mut Run) -> Result<Option<Cycle>> {
+        run.poll()?;
         let is_giant = self.samples > 0 && self.samples.is_multiple_of(2);
         let (babies, covered) = (self.walkers[0].1, self.covered());
         // Strides that keep to multiples of themselves meet the most results already known.
@@ -68,24 +69,21 @@ impl PeriodSearch {
         let walker = &mut self.walkers[usize::from(is_giant)].0;
         let target = &self.origin.generation + offset;
         if walker.generation < target {
-            evolver.advance(walker, &target, watch)?;
+            run.advance(walker, &target)?;
         }
-        let seen = view(evolver, walker, &self.scope)?;
+        let seen = view(run, walker, &self.scope)?;
         let moves = matches!(self.scope, Scope::Anywhere);
-        let corner = seen
-            .tree()
-            .bounding_box(&evolver.store)
-            .filter(|_| moves)
-            .map_or_else(Point::default, |bounds| bounds.corner());
-        let key = self.fingerprints.of(&evolver.store, seen.tree(), &corner) << 1
-            | u64::from(evolver.is_odd(&target));
+        let bounds = moves.then(|| run.bounding_box(&seen)).flatten();
+        let corner = bounds.map_or_else(Point::default, |bounds| bounds.corner());
+        let fingerprint = self.fingerprints.of(&run.contents.store, seen.tree(), &corner);
+        let key = fingerprint << 1 | u64::from(run.is_odd(&target));
 
         let mut cycle = None;
         if let Some(&earlier) = self.trail.get(&key).filter(|&&earlier| earlier < offset) {
             let mut before = self.origin.clone();
-            evolver.advance(&mut before, &(&self.origin.generation + earlier), watch)?;
-            let seen_before = view(evolver, &before, &self.scope)?;
-            let shift = evolver.shift_between(&seen_before, &seen, moves)?;
+            run.advance(&mut before, &(&self.origin.generation + earlier))?;
+            let seen_before = view(run, &before, &self.scope)?;
+            let shift = run.shift_between(&seen_before, &seen, moves)?;
             cycle = shift.map(|shift| Cycle {
                 start: before.generation,
                 period: (offset - earlier).into(),
@@ -101,31 +99,9 @@ impl PeriodSearch {
     }
 }
 
-fn view(evolver: &mut Evolver, state: &State, scope: &Scope) -> Result<Root> {
+fn view(run: &mut Run, state: &State, scope: &Scope) -> Result<Root> {
     match scope {
-        Scope::Within(window) => {
-            Root::make(&mut evolver.store, |store| state.tree().cropped(store, window))
-        }
-        _ => Ok(state.root().clone()),
-    }
-}
-
-impl Evolver {
-    /// Whether a shifted pattern evolves like the original.
-    pub fn allows_shifts(&self) -> bool {
-        self.rule.grid().is_none_or(|grid| matches!(grid.topology, Topology::Torus { .. }))
-    }
-
-    /// The shift that turns `before` into exactly `after`, which must be none unless it `may_move`.
-    pub fn shift_between(
-        &mut self,
-        before: &Root,
-        after: &Root,
-        may_move: bool,
-    ) -> Result<Option<Point>> {
-        if !may_move {
-            return Ok((before.tree() == after.tree()).then(Point::default));
-        }
-        self.store.with_room(|store| before.tree().shift_to(store, after.tree()))
+        Scope::Within(window) => run.cropped(&state.root, window),
+        _ => Ok(state.root.clone()),
     }
 }

@@ -5,9 +5,13 @@ use num_bigint::BigUint;
 use std::time::Duration;
 
 /// What the engines have done so far. The figures are for people, and vary between runs and releases.
+///
+/// Those about nodes, hits and collections are of the cache, which clones share.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Statistics {
+    /// The form of the vector code: `avx512`, `avx2`, `neon` or `portable`.
+    pub kernel: &'static str,
     /// The time spent in each engine, in order of first use.
     pub engines: Vec<(Engine, Duration)>,
     /// The nodes and leaves held, garbage included.

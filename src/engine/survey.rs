@@ -1,41 +1,56 @@
-//! Quick measurements of a pattern's texture, for choosing an engine.
+//! Quick measurements of a pattern, from samples, for the planner.
 
-use super::Engine;
 use super::hashlife::block_headings;
-use crate::geometry::{LEAF_LEVEL, Level};
+use super::planner::{Shape, Streams};
+use crate::geometry::Level;
 use crate::hash::HashSet;
 use crate::kernel::Kernel;
 use crate::store::{Id, Store};
 use crate::tree::{Density, Tree};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-/// Chaos fills its space and never repeats itself, which leaves Hashlife nothing to reuse.
-pub(super) fn first_engine(store: &Store, tree: Tree) -> Engine {
-    const SAMPLE: usize = 256;
-    let mut squares = vec![tree.id];
-    for _ in LEAF_LEVEL..tree.level {
-        squares =
-            squares.iter().flat_map(|&id| store.children(id)).filter(|id| !id.is_empty()).collect();
-        let keep_every = squares.len().div_ceil(SAMPLE).max(1) | 1;
-        squares = squares.into_iter().step_by(keep_every).collect();
+/// The squares of each level that stand for all the others.
+const SQUARES_OF_LEVEL: usize = 256;
+
+/// The blocks that stand for one of Hashlife's squares, and for the whole pattern.
+const BLOCKS_OF_SQUARE: u64 = 16;
+const BLOCKS_OF_PATTERN: u64 = 100;
+
+/// No tree above this level fits the dense engine's coordinates.
+const MAX_FLAT_LEVEL: Level = 64;
+
+/// Walks down the tree, keeping an even sample of each level.
+pub(super) fn shape(store: &Store, tree: Tree) -> Shape {
+    let layout = store.layout();
+    let mut shape = Shape { squares: f64::INFINITY, crowded_leaves: 0, leaves: 0 };
+    if tree.level > MAX_FLAT_LEVEL {
+        return shape;
     }
-    let crowded: HashSet<Id> =
-        squares.iter().copied().filter(|&leaf| store.leaf(leaf).population() >= 32).collect();
-    if crowded.len() >= 16 && 2 * crowded.len() > squares.len() {
-        Engine::Dense
-    } else {
-        Engine::Hashlife
+    let (mut sample, mut copies) = (vec![tree.id(store)], 1.0);
+    shape.squares = 1.0;
+    for level in (layout.leaf_level()..tree.level).rev() {
+        let below: Vec<Id> =
+            sample.iter().flat_map(|&id| store.children(id)).filter(|id| !id.is_empty()).collect();
+        if level == Shape::LEVEL {
+            shape.squares = below.len() as f64 * copies;
+        }
+        // An odd stride does not keep to one quadrant.
+        let stride = below.len().div_ceil(SQUARES_OF_LEVEL) | 1;
+        sample = below.iter().copied().step_by(stride).collect();
+        copies *= below.len() as f64 / sample.len() as f64;
     }
+    let is_crowded =
+        |&id: &Id| 8 * layout.population(&store.leaf(id)) as usize >= layout.leaf_side().pow(2);
+    let crowded: HashSet<Id> = sample.iter().copied().filter(is_crowded).collect();
+    Shape { crowded_leaves: crowded.len(), leaves: sample.len(), ..shape }
 }
 
-/// Whether some of Hashlife's latest work has gone into squares where ships fly opposite ways.
-pub(super) fn streams_are_passing(store: &Store, kernel: &Kernel) -> bool {
-    const SQUARES: usize = 64;
-    // In a small store, Hashlife has yet to show whether the pairings recur.
-    const MIN_NODES: usize = 60_000;
-    let is_passing = |&square: &Id| {
-        let mut headings = (0..16)
-            .map(|seed| block_headings(store, kernel, some_block(store, square, seed, |_, _| 1.0)));
+/// `computed` is a sample of the squares that Hashlife has lately worked on.
+pub(super) fn streams(store: &Store, kernel: &Kernel, tree: Tree, computed: &[Id]) -> Streams {
+    let is_passing = |&&square: &&Id| {
+        let block = |seed| some_block(store, square, seed, |_, _| 1.0);
+        let mut headings =
+            (0..BLOCKS_OF_SQUARE).map(|seed| block_headings(store, kernel, block(seed)));
         let seen = headings.try_fold(0, |seen: u8, headings| match headings.count_ones() {
             0 => None,
             1 => Some(seen | headings),
@@ -43,16 +58,20 @@ pub(super) fn streams_are_passing(store: &Store, kernel: &Kernel) -> bool {
         });
         seen.is_some_and(|seen| seen & seen >> 4 != 0)
     };
-    store.lens()[0] >= MIN_NODES
-        && store.recent_squares(SQUARES).filter(is_passing).count() >= SQUARES / 16
-}
-
-pub(super) fn is_mostly_ships(store: &Store, kernel: &Kernel, tree: Tree) -> bool {
+    let passing = computed.iter().filter(is_passing).count();
+    if passing == 0 {
+        return Streams { passing: 0.0, ships: 0.0 };
+    }
     let mut density = Density::default();
-    let blocks = (0..100).map(|seed| {
-        some_block(store, tree.id, seed, |id, depth| density.of(store, id, tree.level - depth))
-    });
-    blocks.filter(|&block| block_headings(store, kernel, block) != 0).count() >= 80
+    let is_ships = |&seed: &u64| {
+        let weight = |id, depth| density.of(store, id, tree.level - depth);
+        block_headings(store, kernel, some_block(store, tree.id(store), seed, weight)) != 0
+    };
+    let ships = (0..BLOCKS_OF_PATTERN).filter(is_ships).count();
+    Streams {
+        passing: passing as f64 / computed.len() as f64,
+        ships: ships as f64 / BLOCKS_OF_PATTERN as f64,
+    }
 }
 
 /// A block of `square` that is not empty, chosen at random by the weights of squares at each depth.

@@ -3,9 +3,9 @@
 use super::reader::Reader;
 use super::source::Source;
 use super::text::{is_fence, trim, undecorated, without_closing_tag};
+use crate::bits::set_bits;
 use crate::error::{Error, Result, quoted};
 use crate::geometry::Cell;
-use crate::leaf::set_bits;
 use crate::tree::Tree;
 
 const STRIP_HEIGHT: i64 = 5;

@@ -22,12 +22,12 @@ pub(super) struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub fn new(store: &'a mut Store) -> Self {
         Self {
-            store,
             states: States::Two,
             rule: Rule::default(),
             has_ages: false,
-            runs: RowBuilder::new(&Point::default()),
-            cells: LeafMap::default(),
+            runs: RowBuilder::new(store, &Point::default()),
+            cells: LeafMap::new(store),
+            store,
         }
     }
 
@@ -66,7 +66,7 @@ impl<'a> Builder<'a> {
 
     /// Counts the coordinates of runs from `corner`. It must come before the first of them.
     pub fn start_runs_at(&mut self, corner: &Point) {
-        self.runs = RowBuilder::new(corner);
+        self.runs = RowBuilder::new(self.store, corner);
     }
 
     /// Adds a run. Rows come from the top, and the runs of a row do not overlap.
@@ -88,7 +88,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn finish_runs(&mut self) -> Result<Tree> {
-        let runs = mem::replace(&mut self.runs, RowBuilder::new(&Point::default()));
+        let runs = mem::replace(&mut self.runs, RowBuilder::new(self.store, &Point::default()));
         self.with_store(|store| runs.finish(store))
     }
 
@@ -102,7 +102,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn finish_cells(&mut self) -> Result<Tree> {
-        let cells = mem::take(&mut self.cells);
+        let cells = mem::replace(&mut self.cells, LeafMap::new(self.store));
         self.with_store(|store| cells.into_tree(store, &Point::default()))
     }
 
@@ -118,18 +118,8 @@ impl<'a> Builder<'a> {
         self.with_store(|store| tree.shifted(store, by))
     }
 
-    /// Counts what a reader holds beside the store against the memory limit.
-    pub fn hold(&mut self, bytes: usize) -> Result<()> {
-        self.store.lend(bytes);
-        if bytes + self.store.bytes() > self.store.limit() {
-            return Err(self.store.exhausted());
-        }
-        Ok(())
-    }
-
-    /// Gives back what [`Self::hold`] counted.
-    pub fn release(&mut self) {
-        self.store.lend(0);
+    pub fn store(&self) -> &Store {
+        self.store
     }
 
     /// Does something with the store, and words its being full.

@@ -34,7 +34,7 @@ pub(crate) fn read(
     if wrap && rule.is_some_and(|rule| rule.grid().is_some()) {
         return Err(Error::invalid("the rule names a grid and wrapping makes another; choose one"));
     }
-    let mut source = Source::new(input, store.limit())?;
+    let mut source = Source::new(input, store.budget())?;
     let mut reader = Reader::new(store, rule.is_some());
     let (format, mut tree) = read_cells(&mut source, &mut reader)?;
     source.finish()?;

@@ -2,7 +2,7 @@
 
 use super::notes::{Notes, Subject};
 use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::{LEAF_LEVEL, Rect};
+use crate::geometry::Rect;
 use crate::leaf::Leaf;
 use crate::rule::Rule;
 use crate::store::Store;
@@ -53,7 +53,7 @@ impl Saved<'_> {
 
     /// Refuses a file whose size, which is about `bytes`, is out of all proportion.
     pub(super) fn check_size(&self, format: &str, bytes: BigUint) -> Result<()> {
-        if bytes > self.store.limit().max(64 << 20).into() {
+        if bytes > self.store.budget().limit().max(64 << 20).into() {
             let message = format!(
                 "as {format}, the pattern would be larger than the memory limit; save it as macrocell (.mc), or crop it"
             );
@@ -72,7 +72,8 @@ impl Saved<'_> {
         }
         self.check_size(
             format,
-            BigUint::from(self.tree.occupied(self.store, LEAF_LEVEL)) * size_of::<Leaf>(),
+            BigUint::from(self.tree.occupied(self.store, self.store.layout().leaf_level()))
+                * size_of::<Leaf>(),
         )?;
         Ok(bounds)
     }
@@ -83,15 +84,16 @@ impl Saved<'_> {
         bounds: &Rect,
         mut emit: impl FnMut(u64, u64, u64) -> io::Result<()>,
     ) -> io::Result<()> {
-        for strip in self.tree.strips(self.store, LEAF_LEVEL, &bounds.corner()) {
-            for row in 0..16 {
-                let (y, mut open) = ((strip.y + row) as u64, 0..0);
+        let layout = self.store.layout();
+        for strip in self.tree.strips(self.store, layout.leaf_level(), &bounds.corner()) {
+            for row in 0..layout.leaf_side() {
+                let (y, mut open) = ((strip.y + row as i64) as u64, 0..0);
                 for &(left, leaf) in &strip.squares {
-                    let mut cells = u32::from(self.store.leaf(leaf).0[row as usize]);
+                    let mut cells = layout.live_row(&self.store.leaf(leaf), row);
                     while cells != 0 {
                         let start = cells.trailing_zeros();
                         let end = start + (cells >> start).trailing_ones();
-                        cells &= u32::MAX << end;
+                        cells &= u64::MAX << end;
                         let run = (left + i64::from(start)) as u64..(left + i64::from(end)) as u64;
                         if run.start != open.end {
                             if !open.is_empty() {

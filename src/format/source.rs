@@ -2,10 +2,15 @@
 
 use super::bytes::{open, read_error};
 use crate::error::{Error, Result};
+use crate::store::{Budget, Full, Reservation};
 use std::io::{self, Cursor, Read};
 use std::ops::Range;
 
 const READ_SIZE: usize = 1 << 16;
+
+/// A caller may always see this much at once, and never more than that, whatever the memory limit.
+const ALWAYS_HELD: usize = 4 << 20;
+const MAX_HELD: usize = 256 << 20;
 
 pub(super) struct Source<'a> {
     input: Box<dyn Read + 'a>,
@@ -14,22 +19,18 @@ pub(super) struct Source<'a> {
     start: usize,
     ended: bool,
     lines_consumed: u64,
-    /// The most that a caller may ask to see at once.
-    max_held: usize,
-    limit: usize,
+    reservation: Reservation,
 }
 
 impl<'a> Source<'a> {
-    /// `limit` is the memory limit.
-    pub fn new(input: impl Read + 'a, limit: usize) -> Result<Self> {
+    pub fn new(input: impl Read + 'a, budget: &Budget) -> Result<Self> {
         Ok(Self {
-            input: open(input, limit)?,
+            input: open(input, budget.limit())?,
             buffer: Vec::new(),
             start: 0,
             ended: false,
             lines_consumed: 0,
-            max_held: (limit / 8).clamp(4 << 20, 256 << 20),
-            limit,
+            reservation: budget.reservation(),
         })
     }
 
@@ -103,11 +104,23 @@ impl<'a> Source<'a> {
         io::copy(&mut self.input, &mut io::sink()).map(drop).map_err(read_error)
     }
 
+    fn make_room(&mut self) -> Result<()> {
+        if self.buffer.len() > MAX_HELD {
+            return Err(Error::memory("a line or a heading as long as this", MAX_HELD));
+        }
+        // The reader makes a copy of a line that it keeps or mends.
+        self.reservation
+            .resize(2 * (self.buffer.len() + READ_SIZE))
+            .and_then(|()| Ok(self.buffer.try_reserve(READ_SIZE)?))
+            .map_err(|Full| {
+                self.reservation.budget().refusal("a line or a heading as long as this")
+            })
+    }
+
     fn read_more(&mut self) -> Result<()> {
         self.buffer.drain(..std::mem::take(&mut self.start));
-        if self.buffer.len() > self.max_held {
-            return Err(Error::memory("a line or a heading as long as this", self.limit)
-                .at_line(self.line_number()));
+        if self.buffer.len() > ALWAYS_HELD {
+            self.make_room().map_err(|error| error.at_line(self.line_number()))?;
         }
         let read = self.input.by_ref().take(READ_SIZE as u64).read_to_end(&mut self.buffer);
         self.ended = read.map_err(read_error)? < READ_SIZE;

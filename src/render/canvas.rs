@@ -1,7 +1,8 @@
 //! The walk from the root down to the squares that are one dot each.
 
-use crate::geometry::{LEAF_LEVEL, Level, Point, Rect, side};
-use crate::leaf::{Leaf, set_bits};
+use crate::bits::set_bits;
+use crate::geometry::{FIRST_ROW, Level, Point, Rect, side};
+use crate::leaf::Leaf;
 use crate::store::{Id, Store};
 use crate::tree::{Density, Tree};
 use num_bigint::BigInt;
@@ -26,7 +27,7 @@ impl<'a> Canvas<'a> {
     pub fn new(store: &'a Store, density: &'a mut Density, dots: &Rect, zoom: Level) -> Self {
         let [width, height] = [dots.width(), dots.height()]
             .map(|length| length.to_i64().expect("the caller checked the size"));
-        let corner = dots.corner().minus(&Point::new(0, 1));
+        let corner = dots.corner().minus(&Point::new(0, FIRST_ROW));
         let shares = vec![0.0; (width * height) as usize];
         Self { store, density, zoom, corner, width, height, shares }
     }
@@ -36,10 +37,13 @@ impl<'a> Canvas<'a> {
         let rows = self.tiles_along(&self.corner.y, tree, level);
         for (column, x) in self.tiles_along(&self.corner.x, tree, level) {
             for (row, y) in &rows {
-                let tile = (0..u64::from(tree.level - level)).rev().fold(tree.id, |id, bit| {
-                    self.store.children(id)
-                        [usize::from(row.bit(bit)) * 2 + usize::from(column.bit(bit))]
-                });
+                let tile = (0..u64::from(tree.level - level)).rev().fold(
+                    tree.id(self.store),
+                    |id, bit| {
+                        self.store.children(id)
+                            [usize::from(row.bit(bit)) * 2 + usize::from(column.bit(bit))]
+                    },
+                );
                 self.square(tile, level, x, *y);
             }
         }
@@ -67,8 +71,8 @@ impl<'a> Canvas<'a> {
             let part_of_dot = 0.25f64.powi((self.zoom - level) as i32);
             let share = self.density.of(self.store, id, level) * part_of_dot;
             self.shares[(y * self.width + x) as usize] = (share as f32).max(f32::MIN_POSITIVE);
-        } else if level == LEAF_LEVEL {
-            self.leaf(self.store.leaf(id), x, y);
+        } else if level == self.store.layout().leaf_level() {
+            self.leaf(&self.store.leaf(id), x, y);
         } else {
             for (q, child) in (0..).zip(self.store.children(id)) {
                 self.square(child, level - 1, x + q % 2 * (dots / 2), y + q / 2 * (dots / 2));
@@ -78,12 +82,13 @@ impl<'a> Canvas<'a> {
 
     fn leaf(&mut self, leaf: &Leaf, left: i64, top: i64) {
         let cell_share = 1.0 / (1 << (2 * self.zoom)) as f32;
-        for (row, &bits) in (0i64..).zip(&leaf.0) {
-            let y = top + (row >> self.zoom);
+        let layout = self.store.layout();
+        for row in 0..layout.leaf_side() {
+            let y = top + (row as i64 >> self.zoom);
             if !(0..self.height).contains(&y) {
                 continue;
             }
-            for column in set_bits(bits.into()) {
+            for column in set_bits(layout.live_row(leaf, row)) {
                 let x = left + i64::from(column >> self.zoom);
                 if (0..self.width).contains(&x) {
                     self.shares[(y * self.width + x) as usize] += cell_share;

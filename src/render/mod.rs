@@ -3,7 +3,8 @@
 mod canvas;
 
 use crate::error::{Error, Result};
-use crate::geometry::{MAX_LEVEL, Rect};
+use crate::geometry::{FIRST_ROW, MAX_LEVEL, Rect};
+use crate::store::Full;
 use crate::universe::Universe;
 use canvas::Canvas;
 use num_bigint::BigInt;
@@ -18,7 +19,7 @@ impl Rect {
     /// (0, 0) has cell (0, 0) in its bottom-left corner. See [`Universe::draw`].
     #[must_use]
     pub fn to_dots(&self, zoom: u32) -> Self {
-        let row = |y: &BigInt| ((y - 1) >> zoom) + 1;
+        let row = |y: &BigInt| ((y - FIRST_ROW) >> zoom) + FIRST_ROW;
         Self {
             min_x: &self.min_x >> zoom,
             min_y: row(&self.min_y),
@@ -54,10 +55,10 @@ impl Universe {
         let count = (dots.width() * dots.height()).to_usize().filter(|&count| count <= MAX_DOTS);
         let count =
             count.ok_or_else(|| Error::limit("the picture passes the limit of 256 megapixels"))?;
-        let store = &self.evolver.store;
-        if count * size_of::<f32>() > store.limit() {
-            return Err(Error::memory("the picture", store.limit()));
-        }
-        Ok(Canvas::new(store, &mut self.density, dots, zoom).paint(self.state.tree()))
+        let refusal = |Full| self.budget().refusal("the picture");
+        let _reservation = self.budget().reserve(count * size_of::<f32>()).map_err(refusal)?;
+        Ok(self.read_with_density(|store, tree, density| {
+            Canvas::new(store, density, dots, zoom).paint(tree)
+        }))
     }
 }

@@ -1,135 +1,189 @@
-//! Sizes the tables to the memory limit.
+//! The owner of the memory limit.
+//!
+//! Whatever grows with the input holds a [`Reservation`], and enlarges it before it allocates. The
+//! store takes what the others leave, and gives it back when they ask.
 
-use super::table::Table;
-use super::{Full, MIN_CAPACITY, Node, Store};
-use crate::leaf::Leaf;
+use super::machine::can_map;
+use crate::error::{Error, ErrorKind};
+use parking_lot::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
 
-/// The tables' share of the limit; the rest is for the memos of counting and bounding.
-const TABLE_SHARE: f64 = 0.85;
+/// What the system must still be able to give after any growth, for stacks and small allocations.
+const MARGIN: usize = 3 << 20;
 
-impl Store {
-    /// Makes room without renumbering anything, if the limit allows.
-    ///
-    /// If `stop` says so meanwhile, the store stays full until the next call.
-    #[cold]
-    pub fn grow(&mut self, stop: &mut dyn FnMut() -> bool) -> bool {
-        if self.is_indexed() {
-            let (lens, capacities) = (self.lens(), self.capacities());
-            let doubled = [0, 1].map(|table| match capacities[table] {
-                roomy if lens[table] < roomy / 8 * 7 => roomy,
-                small @ ..0x1_0000 => small * 4,
-                large => large * 2,
-            });
-            let wanted = if doubled != capacities && self.headroom(doubled) >= 1.0 {
-                doubled
-            } else {
-                // Share out what the limit allows as the two tables are using it.
-                let lens = lens.map(|len| len.max(MIN_CAPACITY / 2));
-                let headroom = self.headroom(lens).min(2.0);
-                if headroom < 1.2 {
-                    return false;
-                }
-                lens.map(|len| (len as f64 * headroom) as usize)
-            };
-            if self.resize(wanted).is_err() {
-                return false;
-            }
-        }
-        self.finish_index(stop);
-        true
+/// The system is asked each time that the reservations have grown by this much.
+const PROBE_EVERY: usize = 256 << 10;
+
+/// There is no room for more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Full;
+
+impl From<std::collections::TryReserveError> for Full {
+    fn from(_: std::collections::TryReserveError) -> Self {
+        Self
     }
+}
 
-    /// Shrinks before it grows, so that the peak stays under the limit.
-    fn resize(&mut self, [nodes, leaves]: [usize; 2]) -> Result<(), Full> {
-        if leaves < self.leaves.capacity() {
-            self.leaves.resize(leaves)?;
-        }
-        if nodes != self.nodes.capacity() {
-            self.nodes.resize(nodes)?;
-        }
-        if leaves > self.leaves.capacity() {
-            self.leaves.resize(leaves)?;
-        }
-        Ok(())
+impl From<hashbrown::TryReserveError> for Full {
+    fn from(_: hashbrown::TryReserveError) -> Self {
+        Self
     }
+}
 
-    /// Whether entries can be added; a stop may leave the index half made.
-    pub fn is_indexed(&self) -> bool {
-        self.nodes.is_indexed() && self.leaves.is_indexed()
-    }
+/// A holder of memory that it could do without.
+pub(crate) trait Elastic: Send + Sync {
+    /// Releases what it can, or nothing if it is in use.
+    fn give_back(&self);
+}
 
-    /// Returns false if `stop` said so first.
-    pub fn finish_index(&mut self, stop: &mut dyn FnMut() -> bool) -> bool {
-        while self.nodes.index_some() || self.leaves.index_some() {
-            if stop() {
-                return false;
-            }
-        }
-        true
-    }
+/// A memory limit, and the sum of what is reserved under it. Clones are the same budget.
+#[derive(Clone, Debug)]
+pub(crate) struct Budget(Arc<Totals>);
 
-    /// Gives back all the memory that the pinned patterns do not need.
-    pub fn shrink(&mut self) {
-        self.keep_only_pinned();
-        let (lens, capacities) = (self.lens(), self.capacities());
-        // On failure a table stays larger than it need be, which is only wasteful.
-        let _ = self.resize(
-            [0, 1].map(|table| (lens[table] / 8 * 9 + MIN_CAPACITY).min(capacities[table])),
-        );
-        self.finish_index(&mut || false);
-    }
+#[derive(Debug, Default)]
+struct Totals {
+    limit: AtomicUsize,
+    reserved: AtomicUsize,
+    /// The part of `reserved` that is not allocated yet, so that the system does not know of it.
+    standby: AtomicUsize,
+    system_refused: AtomicBool,
+    elastic: Mutex<Vec<Weak<dyn Elastic>>>,
+}
 
-    /// The factor by which tables of these capacities could grow.
-    pub(super) fn headroom(&self, [nodes, leaves]: [usize; 2]) -> f64 {
-        let budget = self.limit.saturating_sub(self.lent) as f64 * TABLE_SHARE;
-        let by_ids = self.max_entries as f64 / nodes.max(leaves) as f64;
-        (budget / (Self::bytes_for([nodes, leaves]) + nodes * self.extra_per_node) as f64)
-            .min(by_ids)
-    }
-
-    fn bytes_for([nodes, leaves]: [usize; 2]) -> usize {
-        Table::<Node>::bytes_for(nodes) + Table::<Leaf>::bytes_for(leaves)
-    }
-
-    /// The memory in use: the indexes, and the arenas as far as they are filled.
-    pub fn bytes(&self) -> usize {
-        let (lens, capacities) = (self.lens(), self.capacities());
-        Self::bytes_for(capacities)
-            - (capacities[0] - lens[0]) * size_of::<Node>()
-            - (capacities[1] - lens[1]) * size_of::<Leaf>()
-    }
-
-    /// Whether a pass over the whole store takes longer than a stop should wait.
-    pub fn is_large(&self) -> bool {
-        self.bytes() > 1 << 29
-    }
-
-    /// The memory that the tables may come to use without growing.
-    pub fn reserved_bytes(&self) -> usize {
-        Self::bytes_for(self.capacities())
+impl Budget {
+    pub fn new(limit: usize) -> Self {
+        Self(Arc::new(Totals { limit: limit.into(), ..Totals::default() }))
     }
 
     pub fn limit(&self) -> usize {
-        self.limit
+        self.0.limit.load(Relaxed)
     }
 
-    pub fn set_limit(&mut self, limit: usize) {
-        self.limit = limit;
-        if self.headroom(self.capacities()) < 1.0 {
-            self.shrink();
+    pub fn set_limit(&self, limit: usize) {
+        self.0.limit.store(limit, Relaxed);
+    }
+
+    pub fn reserved(&self) -> usize {
+        self.0.reserved.load(Relaxed)
+    }
+
+    /// A reservation of nothing yet.
+    pub fn reservation(&self) -> Reservation {
+        Reservation { budget: self.clone(), bytes: 0, standby: 0 }
+    }
+
+    /// Reserves `bytes`, taking them from idle caches if it must.
+    pub fn reserve(&self, bytes: usize) -> Result<Reservation, Full> {
+        let mut reservation = self.reservation();
+        reservation.resize_or_reclaim(bytes).map(|()| reservation)
+    }
+
+    pub fn add_elastic(&self, holder: Weak<dyn Elastic>) {
+        let mut holders = self.0.elastic.lock();
+        holders.retain(|holder| holder.strong_count() > 0);
+        holders.push(holder);
+    }
+
+    /// Asks the elastic holders for what they can spare, and says whether they had any.
+    pub fn reclaim(&self) -> bool {
+        let (before, holders) = (self.reserved(), self.0.elastic.lock().clone());
+        holders.iter().filter_map(Weak::upgrade).for_each(|holder| holder.give_back());
+        self.reserved() < before
+    }
+
+    /// Whether the system refused the last growth that it was asked about.
+    pub fn is_refused_by_system(&self) -> bool {
+        self.0.system_refused.load(Relaxed)
+    }
+
+    /// The error for `what`, which was refused.
+    pub fn refusal(&self, what: &str) -> Error {
+        if self.is_refused_by_system() {
+            let message = format!("{what} does not fit in the memory that the system allows");
+            return Error::new(ErrorKind::Memory, message);
         }
+        Error::memory(what, self.limit())
     }
 
-    /// Counts `bytes` held elsewhere against the limit, in place of the last such amount.
-    pub fn lend(&mut self, bytes: usize) {
-        self.lent = bytes;
+    /// A limit such as `ulimit -v` shows only as a failed allocation, which would abort the
+    /// process. So a mapping of the same size is tried first.
+    fn system_allows(&self, growth: usize) -> bool {
+        let bytes = growth.saturating_add(self.0.standby.load(Relaxed) + PROBE_EVERY + MARGIN);
+        let allows = can_map(bytes);
+        self.0.system_refused.store(!allows, Relaxed);
+        allows
+    }
+}
+
+/// Bytes that count against a budget until this is dropped.
+#[derive(Debug)]
+pub(crate) struct Reservation {
+    budget: Budget,
+    bytes: usize,
+    standby: usize,
+}
+
+impl Reservation {
+    pub fn budget(&self) -> &Budget {
+        &self.budget
     }
 
-    /// Counts `bytes` held elsewhere for each node against the limit.
-    pub fn budget_per_node(&mut self, bytes: usize) {
-        if std::mem::replace(&mut self.extra_per_node, bytes) != bytes {
-            self.set_limit(self.limit);
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Holds `bytes` in all, or fails and holds what it did.
+    pub fn resize(&mut self, bytes: usize) -> Result<(), Full> {
+        let Some(growth) = bytes.checked_sub(self.bytes).filter(|&growth| growth > 0) else {
+            self.force(bytes);
+            return Ok(());
+        };
+        let (totals, limit) = (&self.budget.0, self.budget.limit());
+        let within_limit = |total: usize| total.checked_add(growth).filter(|&total| total <= limit);
+        let before =
+            totals.reserved.fetch_update(Relaxed, Relaxed, within_limit).map_err(|_| Full)?;
+        if (before + growth) / PROBE_EVERY > before / PROBE_EVERY
+            && !self.budget.system_allows(growth)
+        {
+            totals.reserved.fetch_sub(growth, Relaxed);
+            return Err(Full);
         }
+        self.bytes = bytes;
+        Ok(())
+    }
+
+    /// [`Self::resize`], taking the bytes from idle caches if it must.
+    pub fn resize_or_reclaim(&mut self, bytes: usize) -> Result<(), Full> {
+        self.resize(bytes).or_else(|Full| {
+            let could_fit = bytes <= self.budget.limit();
+            if could_fit && self.budget.reclaim() { self.resize(bytes) } else { Err(Full) }
+        })
+    }
+
+    /// Holds `bytes` in all, even past the limit. It is for small things that cannot be done
+    /// without; the store makes up for them at its next collection.
+    pub fn force(&mut self, bytes: usize) {
+        let old = std::mem::replace(&mut self.bytes, bytes);
+        self.budget.0.reserved.fetch_add(bytes.wrapping_sub(old), Relaxed);
+    }
+
+    /// Says how much of this reservation is kept for later, and is not allocated now.
+    pub fn set_standby(&mut self, standby: usize) {
+        let old = std::mem::replace(&mut self.standby, standby);
+        self.budget.0.standby.fetch_add(standby.wrapping_sub(old), Relaxed);
+    }
+
+    /// The most that this reservation could hold under the limit, beside all others.
+    pub fn ceiling(&self) -> usize {
+        self.budget.limit().saturating_sub(self.budget.reserved().saturating_sub(self.bytes))
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        self.force(0);
+        self.set_standby(0);
     }
 }
 
@@ -138,16 +192,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_growth_that_is_stopped_half_way_keeps_every_id() {
-        let leaf = |n: u32| Leaf(std::array::from_fn(|row| (n >> (row % 2 * 16)) as u16));
-        let (mut store, mut ids) = (Store::new(1 << 30), Vec::new());
-        while ids.len() < 100_000 || store.lens()[1] < store.capacities()[1] / 16 * 15 {
-            ids.push(store.add_leaf(&leaf(ids.len() as u32 + 1)).unwrap());
-        }
-        assert!(store.grow(&mut || true) && !store.is_indexed());
-        for (n, id) in (1..).zip(ids) {
-            assert_eq!(store.add_leaf(&leaf(n)).unwrap(), id);
-        }
-        assert!(store.is_indexed());
+    fn reservations_add_up_and_are_released_when_dropped() {
+        let budget = Budget::new(1000);
+        let (first, mut second) = (budget.reserve(600).unwrap(), budget.reserve(300).unwrap());
+        assert_eq!((second.resize(401), second.bytes(), second.ceiling()), (Err(Full), 300, 400));
+        drop(first);
+        assert_eq!((second.resize(1000), budget.reserved()), (Ok(()), 1000));
+        drop(second);
+        assert_eq!(budget.reserved(), 0);
+    }
+
+    #[test]
+    fn what_the_system_would_refuse_is_refused_below_the_limit() {
+        let budget = Budget::new(usize::MAX);
+        assert_eq!(budget.reserve(usize::MAX / 2).err(), Some(Full));
+        assert!(budget.refusal("it").to_string().contains("the system allows"));
+        assert_eq!(budget.reserved(), 0);
     }
 }

@@ -2,9 +2,12 @@
 //!
 //! Sliding keeps the order of creation, so an id is also an age.
 
-use super::{Id, Node, Store};
-use crate::leaf::set_bits;
-use std::mem;
+use super::entry::Node;
+use super::id::{Epoch, Id};
+use super::marks::Marks;
+use super::roots::Handle;
+use super::tables::{Sizes, Tables};
+use crate::bits::set_bits;
 
 /// What a collection keeps, from the most to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,166 +18,111 @@ pub(crate) enum Kept {
     Results,
     /// The interrupted step's squares with their own results.
     Frontier,
-    /// The pinned patterns alone.
-    Pinned,
+    /// The patterns that have roots, alone.
+    Roots,
 }
+
+/// What is tried in turn, each with the load above which it leaves too little room to work.
+const CHOICES: [(Kept, f64); 3] =
+    [(Kept::Recent, 0.6), (Kept::Results, 0.6), (Kept::Frontier, 0.75)];
 
 /// The share of the nodes that count as recent.
 const RECENT_DIVISOR: usize = 4;
 
 const WORDS_BETWEEN_POLLS: usize = 1 << 10;
 
-struct Marks {
-    words: Vec<u64>,
-    /// The marks before each word, once they are final.
-    ranks: Vec<u32>,
+/// Says whether the collection must end as soon as it can.
+pub(crate) type Stop<'a> = &'a mut dyn FnMut() -> bool;
+
+pub(super) struct Survivors {
+    nodes: Marks,
+    leaves: Marks,
 }
-
-impl Marks {
-    fn new(len: usize) -> Self {
-        let mut words = vec![0; len.div_ceil(64)];
-        words[0] = 1;
-        Self { words, ranks: Vec::new() }
-    }
-
-    #[inline]
-    fn has(&self, position: usize) -> bool {
-        self.words[position / 64] >> (position % 64) & 1 != 0
-    }
-
-    #[inline]
-    fn set(&mut self, position: usize) {
-        self.words[position / 64] |= 1 << (position % 64);
-    }
-
-    fn count(&self) -> usize {
-        self.words.iter().map(|word| word.count_ones() as usize).sum()
-    }
-
-    fn rank_all(&mut self) {
-        let running =
-            |before: &mut u32, word: &u64| Some(mem::replace(before, *before + word.count_ones()));
-        self.ranks = self.words.iter().scan(0, running).collect();
-    }
-
-    #[inline]
-    fn rank(&self, position: usize) -> u32 {
-        self.ranks[position / 64]
-            + (self.words[position / 64] & ((1 << (position % 64)) - 1)).count_ones()
-    }
-}
-
-/// The marks of the nodes, then of the leaves.
-struct Survivors([Marks; 2]);
 
 impl Survivors {
     #[inline]
+    fn marks(&self, of_leaves: bool) -> &Marks {
+        if of_leaves { &self.leaves } else { &self.nodes }
+    }
+
+    #[inline]
     fn has(&self, id: Id) -> bool {
-        self.0[usize::from(id.is_leaf())].has(id.position())
+        self.marks(id.is_leaf()).has(id.position())
     }
 
     #[inline]
     fn add(&mut self, id: Id) {
-        self.0[usize::from(id.is_leaf())].set(id.position());
+        if id.is_leaf() { &mut self.leaves } else { &mut self.nodes }.set(id.position());
+    }
+
+    fn count(&self) -> Sizes {
+        Sizes { nodes: self.nodes.count(), leaves: self.leaves.count() }
     }
 
     #[inline]
     fn renumbered(&self, id: Id) -> Id {
-        Id(self.0[usize::from(id.is_leaf())].rank(id.position()) | id.0 & Id::LEAF_BIT)
+        Id(self.marks(id.is_leaf()).rank(id.position()) | id.0 & Id::LEAF_BIT)
     }
 
     #[inline]
     fn renumber(&self, node: &mut Node) {
-        let arity = node.arity();
-        node.children[..arity].iter_mut().for_each(|child| *child = self.renumbered(*child));
+        for quadrant in 0..node.arity() {
+            node.set_child(quadrant, self.renumbered(node.child(quadrant)));
+        }
         let result = Some(node.result()).filter(|&result| result.is_known() && self.has(result));
         node.set_result(result.map_or(Id::UNKNOWN, |result| self.renumbered(result)));
     }
 }
 
-impl Store {
-    /// Frees memory, keeping as much of `most` as leaves room to work, and says what it kept.
-    ///
-    /// `frontier` lists the nodes and jobs of an interrupted step. Every id but those in pins is
-    /// stale afterwards. Gives up, with `None` and a valid store, once `stop` says so; the store
-    /// may then have lost its results.
-    pub fn collect(
-        &mut self,
-        most: Kept,
-        frontier: &[Id],
-        stop: &mut dyn FnMut() -> bool,
-    ) -> Option<Kept> {
-        let must_drop_results = match self.choose(most, frontier, stop) {
-            // A caller who always stops this soon would otherwise never get room.
-            None => mem::replace(&mut self.gave_up_marking, true),
-            Some((kept, survivors, pinned)) => {
-                self.gave_up_marking = false;
-                if self.sweep(survivors, pinned.as_ref(), stop) {
-                    return self.finish_index(stop).then_some(kept);
-                }
-                true
-            }
-        };
-        if must_drop_results {
-            self.keep_only_pinned();
-        }
-        None
-    }
+/// One collection.
+pub(super) struct Collector<'a> {
+    pub tables: &'a mut Tables,
+    pub roots: Vec<Handle>,
+    /// The nodes and jobs of an interrupted step.
+    pub frontier: &'a [Id],
+    pub stop: Stop<'a>,
+}
 
-    /// Drops every result and all garbage. It cannot be stopped.
-    pub fn keep_only_pinned(&mut self) {
-        self.collect(Kept::Pinned, &[], &mut || false);
-    }
-
-    /// What to keep, and the pinned part of it if the sweep will be long enough to need stopping.
-    fn choose(
-        &self,
-        most: Kept,
-        frontier: &[Id],
-        stop: &mut dyn FnMut() -> bool,
-    ) -> Option<(Kept, Survivors, Option<Survivors>)> {
-        let ladder = [(Kept::Recent, 0.6), (Kept::Results, 0.6), (Kept::Frontier, 0.75)];
-        for (kept, share) in ladder.into_iter().filter(|&(kept, _)| kept >= most) {
-            let survivors = self.mark(kept, frontier, stop)?;
-            if self.headroom(survivors.0.each_ref().map(Marks::count)) * share >= 1.0 {
-                let pinned =
-                    if self.is_large() { Some(self.mark(Kept::Pinned, &[], stop)?) } else { None };
-                return Some((kept, survivors, pinned));
+impl Collector<'_> {
+    /// Marks as much of `most` as leaves room to work, unless it is stopped first.
+    pub fn choose(&mut self, most: Kept) -> Option<(Kept, Survivors)> {
+        for (kept, max_load) in CHOICES.into_iter().filter(|&(kept, _)| kept >= most) {
+            let survivors = self.mark(kept)?;
+            if self.tables.load(survivors.count()) <= max_load {
+                return Some((kept, survivors));
             }
         }
-        Some((Kept::Pinned, self.mark(Kept::Pinned, &[], stop)?, None))
+        Some((Kept::Roots, self.mark(Kept::Roots)?))
     }
 
     /// Children are nearly always older than their parents, so one descending pass over the arena
     /// finds most of what is reachable, in the order that memory is fastest.
-    fn mark(
-        &self,
-        kept: Kept,
-        frontier: &[Id],
-        stop: &mut dyn FnMut() -> bool,
-    ) -> Option<Survivors> {
-        let len = self.nodes.len();
-        let mut survivors = Survivors([Marks::new(len), Marks::new(self.leaves.len())]);
-        self.roots.live().iter().for_each(|pin| survivors.add(pin.id()));
-        for &id in frontier.iter().filter(|_| kept <= Kept::Frontier) {
+    pub fn mark(&mut self, kept: Kept) -> Option<Survivors> {
+        let (nodes, lens) = (&self.tables.nodes, self.tables.lens());
+        let mut survivors =
+            Survivors { nodes: Marks::new(lens.nodes), leaves: Marks::new(lens.leaves) };
+        self.roots.iter().for_each(|root| survivors.add(root.id()));
+        for &id in self.frontier.iter().filter(|_| kept <= Kept::Frontier) {
             survivors.add(id);
-            let result = self.node(id).result();
+            let result = nodes.get(id.position()).result();
             survivors.add(if result.is_known() { result } else { id });
         }
         if kept == Kept::Recent {
-            (len - len / RECENT_DIVISOR..len).for_each(|position| survivors.0[0].set(position));
+            for position in lens.nodes - lens.nodes / RECENT_DIVISOR..lens.nodes {
+                survivors.nodes.set(position);
+            }
         }
         let mut passed_already = Vec::new();
-        for position in (1..len).rev() {
-            if position % (1 << 18) == 0 && stop() {
+        for position in (1..lens.nodes).rev() {
+            if position % (1 << 18) == 0 && (self.stop)() {
                 return None;
             }
-            let mut next = survivors.0[0].has(position).then_some(position);
+            let mut next = survivors.nodes.has(position).then_some(position);
             while let Some(parent) = next {
-                let node = self.nodes.get(parent);
+                let node = nodes.get(parent);
                 let result =
                     Some(node.result()).filter(|result| kept <= Kept::Results && result.is_known());
-                for id in node.children[..node.arity()].iter().copied().chain(result) {
+                for id in node.children().into_iter().take(node.arity()).chain(result) {
                     if !id.is_leaf() && id.position() > position && !survivors.has(id) {
                         passed_already.push(id.position());
                     }
@@ -186,79 +134,40 @@ impl Store {
         Some(survivors)
     }
 
-    /// Once `stop` says so it moves only the `pinned`, which leaves rubbish among them, and returns false.
-    fn sweep(
+    /// Moves the survivors to their new positions, and gives the roots their ids in `epoch`.
+    ///
+    /// Given the `rooted` part of them, it can be stopped. It then moves only that part, and returns
+    /// false: the positions of the others hold stale entries, which only a collection of all but
+    /// the roots makes safe.
+    pub fn sweep(
         &mut self,
         mut survivors: Survivors,
-        pinned: Option<&Survivors>,
-        stop: &mut dyn FnMut() -> bool,
+        rooted: Option<&Survivors>,
+        epoch: Epoch,
     ) -> bool {
-        survivors.0.iter_mut().for_each(Marks::rank_all);
+        survivors.nodes.rank_all();
+        survivors.leaves.rank_all();
         let mut after_stop: Option<&Survivors> = None;
-        for (table, marks) in survivors.0.iter().enumerate() {
-            for at in 0..marks.words.len() {
+        for is_leaves in [false, true] {
+            for at in 0..survivors.marks(is_leaves).words().len() {
                 if at % WORDS_BETWEEN_POLLS == 0 && after_stop.is_none() {
-                    after_stop = pinned.filter(|_| stop());
+                    after_stop = rooted.filter(|_| (self.stop)());
                 }
-                let moving = after_stop.unwrap_or(&survivors).0[table].words[at];
+                let moving = after_stop.unwrap_or(&survivors).marks(is_leaves).words()[at];
                 for from in set_bits(moving).map(|bit| at * 64 + bit as usize) {
-                    let to = marks.rank(from) as usize;
-                    if table == 0 {
-                        survivors.renumber(self.nodes.slide(from, to));
+                    if is_leaves {
+                        self.tables.leaves.slide(from, survivors.leaves.rank(from) as usize);
                     } else {
-                        self.leaves.slide(from, to);
+                        let to = survivors.nodes.rank(from) as usize;
+                        survivors.renumber(self.tables.nodes.slide(from, to));
                     }
                 }
             }
         }
-        self.nodes.cut_to(survivors.0[0].count());
-        self.leaves.cut_to(survivors.0[1].count());
-        self.roots.live().iter().for_each(|pin| pin.renumber(survivors.renumbered(pin.id())));
-        self.collections += 1;
+        let count = survivors.count();
+        self.tables.nodes.cut_to(count.nodes);
+        self.tables.leaves.cut_to(count.leaves);
+        self.roots.iter().for_each(|root| root.renumber(survivors.renumbered(root.id()), epoch));
         after_stop.is_none()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::leaf::Leaf;
-
-    #[test]
-    fn a_sweep_that_is_stopped_keeps_the_pinned_squares() {
-        let leaf = |n: u32| Leaf(std::array::from_fn(|row| (n >> (row % 2 * 16)) as u16));
-        let add_square = |store: &mut Store, n| {
-            let leaf = store.add_leaf(&leaf(n)).unwrap();
-            store.join([leaf, Id::EMPTY, Id::EMPTY, leaf]).unwrap()
-        };
-        for polls in 0..4 {
-            let (mut store, mut pins) = (Store::new(1 << 30), Vec::new());
-            for n in 1..100_000 {
-                let square = add_square(&mut store, n);
-                pins.extend((n % 999 == 0).then(|| (n, store.pin(square))));
-            }
-            let [recent, pinned] = [Kept::Recent, Kept::Pinned]
-                .map(|kept| store.mark(kept, &[], &mut || false).unwrap());
-            let mut asked = 0..;
-            assert!(!store.sweep(recent, Some(&pinned), &mut || asked.next() == Some(polls)));
-            store.keep_only_pinned();
-            assert_eq!(store.lens(), [pins.len() + 1; 2]);
-            for (n, pin) in pins {
-                assert_eq!(add_square(&mut store, n), pin.id());
-            }
-        }
-    }
-
-    #[test]
-    fn collections_that_are_always_stopped_still_make_room() {
-        let mut store = Store::new(1 << 30);
-        let mut square = store.add_leaf(&Leaf([1; 16])).unwrap();
-        for _ in 0..300_000 {
-            square = store.join([square; 4]).unwrap();
-        }
-        for has_room in [false, true] {
-            assert_eq!(store.collect(Kept::Recent, &[], &mut || true), None);
-            assert_eq!(store.lens() == [1, 1], has_room);
-        }
     }
 }

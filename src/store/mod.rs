@@ -2,53 +2,64 @@
 //!
 //! Through `&Store`, any number of threads intern and compute until the store is [`Full`].
 //! Through `&mut Store`, one thread grows it or collects its garbage.
+//!
+//! A collection renumbers every id, and so starts a new [`Epoch`]. Only a [`Handle`] lasts from one
+//! epoch to the next. A tree checks its epoch when it is used, and a [`PerEpoch`] forgets itself.
 #![allow(unsafe_code)]
 
+mod bucket;
 mod budget;
 mod collect;
 mod entry;
-mod index;
+mod id;
+mod job;
 mod machine;
-mod probe;
+mod marks;
 mod region;
 mod roots;
 mod table;
+mod tables;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use collect::Kept;
-pub(crate) use entry::{Id, Node, job};
+pub(crate) use budget::{Budget, Elastic, Full, Reservation};
+pub(crate) use collect::{Kept, Stop};
+pub(crate) use entry::Node;
+pub(crate) use id::{Epoch, Id, PerEpoch};
+pub(crate) use job::Question;
 pub use machine::default_memory_limit;
-pub(crate) use region::prefetch;
-pub(crate) use roots::Pin;
+pub(crate) use region::{Region, prefetch};
+pub(crate) use roots::Handle;
+pub(crate) use tables::Sizes;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Quad;
+use crate::layout::Layout;
 use crate::leaf::Leaf;
+use collect::Collector;
+use entry::Entry;
 use roots::Roots;
-use table::{Cursor, Scratch, Table};
+use std::mem;
+use table::{Cursor, Scratch};
+use tables::Tables;
 
-const MIN_CAPACITY: usize = 128;
-
-/// There is no room for another entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Full;
+/// A pass over a store of more bytes than this takes longer than a stop should wait.
+const LARGE: usize = 1 << 29;
 
 pub(crate) struct Store {
-    nodes: Table<Node>,
-    leaves: Table<Leaf>,
+    tables: Tables,
+    layout: Layout,
     roots: Roots,
     interner: Interner,
-    limit: usize,
-    /// The part of the limit that something else is using.
-    lent: usize,
-    /// What an engine keeps elsewhere for each node.
-    extra_per_node: usize,
-    max_entries: usize,
+    epoch: Epoch,
     collections: u64,
     /// Whether the last collection was stopped before it had moved anything.
     gave_up_marking: bool,
+    /// How many threads may make the index.
+    threads: usize,
 }
 
-/// One thread's means of adding to one store.
+/// One thread's means of adding to a store.
 #[derive(Default)]
 pub(crate) struct Interner {
     nodes: Cursor,
@@ -57,6 +68,7 @@ pub(crate) struct Interner {
 }
 
 impl Interner {
+    /// Replaces `ids` by those of the nodes with these children.
     #[inline]
     pub fn nodes(
         &mut self,
@@ -64,108 +76,228 @@ impl Interner {
         keys: &[Quad<Id>],
         ids: &mut Vec<Id>,
     ) -> Result<(), Full> {
-        store.nodes.intern_all(&mut self.nodes, &mut self.scratch, keys, ids)
+        store.tables.nodes.intern_all(&mut self.nodes, &mut self.scratch, keys, ids)
     }
 
     #[inline]
     pub fn leaves(&mut self, store: &Store, keys: &[Leaf], ids: &mut Vec<Id>) -> Result<(), Full> {
-        store.leaves.intern_all(&mut self.leaves, &mut self.scratch, keys, ids)
+        store.tables.leaves.intern_all(&mut self.leaves, &mut self.scratch, keys, ids)
     }
 }
 
+/// Jobs whose results one thread has undertaken to compute, while others wait for them.
+///
+/// However that thread leaves, even by a panic, the claims that it has not met are withdrawn.
+pub(crate) struct Claims<'a> {
+    store: &'a Store,
+    jobs: &'a [Id],
+}
+
+impl Claims<'_> {
+    /// Ends the claims, every one of which has its result now.
+    #[inline]
+    pub fn met(mut self) {
+        self.jobs = &[];
+    }
+}
+
+impl Drop for Claims<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.jobs.iter().for_each(|&job| self.store.node(job).release());
+    }
+}
+
+/// Reading.
 impl Store {
-    pub fn new(limit: usize) -> Self {
-        let capacity = (limit / 512).clamp(MIN_CAPACITY, 1024);
-        let refused = "the system refused a few pages of memory";
-        Self {
-            nodes: Table::new(capacity).expect(refused),
-            leaves: Table::new(capacity).expect(refused),
+    pub fn new(budget: &Budget, layout: Layout) -> Result<Self> {
+        Ok(Self {
+            tables: Tables::new(budget).map_err(|Full| budget.refusal("an empty pattern"))?,
+            layout,
             roots: Roots::default(),
             interner: Interner::default(),
-            limit,
-            lent: 0,
-            extra_per_node: 0,
-            max_entries: Id::POSITIONS,
+            epoch: Epoch::next(),
             collections: 0,
             gave_up_marking: false,
-        }
+            threads: 1,
+        })
     }
 
-    #[cfg(test)]
-    pub fn set_max_entries(&mut self, max_entries: usize) {
-        self.max_entries = max_entries;
+    #[inline(always)]
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    #[inline(always)]
+    pub fn epoch(&self) -> Epoch {
+        self.epoch
     }
 
     #[inline(always)]
     pub fn node(&self, id: Id) -> &Node {
-        self.nodes.get(id.0 as usize)
+        self.tables.nodes.get(id.0 as usize)
     }
 
     #[inline(always)]
     pub fn children(&self, id: Id) -> Quad<Id> {
-        self.node(id).children
+        self.node(id).children()
     }
 
     #[inline(always)]
-    pub fn leaf(&self, id: Id) -> &Leaf {
-        self.leaves.get(id.position())
+    pub fn leaf(&self, id: Id) -> Leaf {
+        debug_assert!(id.is_leaf() || id.is_empty());
+        self.tables.leaves.get(id.position()).key()
     }
 
-    /// The leaves of a level-5 node.
+    /// The leaves of a node whose children are leaves.
     #[inline(always)]
-    pub fn block(&self, id: Id) -> Quad<&Leaf> {
+    pub fn block(&self, id: Id) -> Quad<Leaf> {
         let [nw, ne, sw, se] = self.children(id);
         [self.leaf(nw), self.leaf(ne), self.leaf(sw), self.leaf(se)]
     }
 
     #[inline(always)]
     pub fn prefetch_node(&self, id: Id) {
-        self.nodes.prefetch(id.0 as usize);
+        self.tables.nodes.prefetch(id.0 as usize);
     }
 
     #[inline(always)]
     pub fn prefetch_leaf(&self, id: Id) {
-        self.leaves.prefetch(id.position());
+        self.tables.leaves.prefetch(id.position());
     }
 
-    /// The node with these children. The store grows if it must, but does not collect.
+    /// The entries held, garbage included.
+    pub fn lens(&self) -> Sizes {
+        self.tables.lens()
+    }
+
+    pub fn capacities(&self) -> Sizes {
+        self.tables.capacities()
+    }
+
+    /// The memory in use, which is less than what is reserved.
+    pub fn bytes(&self) -> usize {
+        self.tables.nodes.bytes() + self.tables.leaves.bytes()
+    }
+
+    pub fn budget(&self) -> &Budget {
+        self.tables.budget()
+    }
+
+    pub fn collections(&self) -> u64 {
+        self.collections
+    }
+
+    /// The error for a store that stays full.
+    pub fn exhausted(&self) -> Error {
+        let (Sizes { nodes, leaves }, most) = (self.capacities(), self.tables.max_entries);
+        if nodes.max(leaves) as f64 >= 0.9 * most as f64 {
+            let message = format!("the pattern needs more than the {most} node ids that exist");
+            return Error::new(ErrorKind::Memory, message);
+        }
+        self.budget().refusal("the pattern")
+    }
+}
+
+/// Adding. The store grows if it must, but does not collect, so ids stay valid.
+impl Store {
+    /// The node with these children.
     #[inline]
     pub fn join(&mut self, children: Quad<Id>) -> Result<Id, Full> {
-        self.growing(|store| store.nodes.intern(&mut store.interner.nodes, &children))
+        self.growing(|tables, interner| tables.nodes.intern(&mut interner.nodes, &children))
     }
 
     #[inline]
     pub fn add_leaf(&mut self, leaf: &Leaf) -> Result<Id, Full> {
-        self.growing(|store| store.leaves.intern(&mut store.interner.leaves, leaf))
+        self.growing(|tables, interner| tables.leaves.intern(&mut interner.leaves, leaf))
     }
 
     /// [`Self::join`] for many nodes at once, which is faster.
     pub fn join_all(&mut self, keys: &[Quad<Id>], ids: &mut Vec<Id>) -> Result<(), Full> {
-        self.growing(|Self { nodes, interner, .. }| {
-            nodes.intern_all(&mut interner.nodes, &mut interner.scratch, keys, ids)
+        self.growing(|tables, Interner { nodes, scratch, .. }| {
+            tables.nodes.intern_all(nodes, scratch, keys, ids)
         })
     }
 
     pub fn add_leaves(&mut self, keys: &[Leaf], ids: &mut Vec<Id>) -> Result<(), Full> {
-        self.growing(|Self { leaves, interner, .. }| {
-            leaves.intern_all(&mut interner.leaves, &mut interner.scratch, keys, ids)
+        self.growing(|tables, Interner { leaves, scratch, .. }| {
+            tables.leaves.intern_all(leaves, scratch, keys, ids)
         })
     }
 
     #[inline(always)]
     fn growing<T>(
         &mut self,
-        mut attempt: impl FnMut(&mut Self) -> Result<T, Full>,
+        mut attempt: impl FnMut(&Tables, &mut Interner) -> Result<T, Full>,
     ) -> Result<T, Full> {
         loop {
-            match attempt(self) {
-                Err(Full) if self.grow(&mut || false) => {}
+            match attempt(&self.tables, &mut self.interner) {
+                Err(Full) if self.grow() => _ = self.finish_index(&mut || false),
                 outcome => return outcome,
             }
         }
     }
 
-    /// Runs `work`, and once more after a collection if the store fills. It must take its ids from pins.
+    /// Makes room without renumbering anything, if the budget allows. The index is then unfinished.
+    #[cold]
+    pub fn grow(&mut self) -> bool {
+        !self.tables.is_indexed()
+            || self.tables.grow()
+            || self.budget().reclaim() && self.tables.grow()
+    }
+
+    /// Makes room at once for this many entries, if the budget allows, to save growing by stages.
+    pub fn expect(&mut self, entries: Sizes) {
+        self.tables.grow_to(entries);
+    }
+
+    /// Nothing can be added until this has returned true. It returns false if `stop` said so first.
+    pub fn finish_index(&mut self, stop: Stop) -> bool {
+        while !self.tables.is_indexed() {
+            let Tables { nodes, leaves, .. } = &mut self.tables;
+            if (nodes.index_some(self.threads) || leaves.index_some(self.threads)) && stop() {
+                return false;
+            }
+        }
+        true
+    }
+
+    pub fn set_threads(&mut self, threads: usize) {
+        self.threads = threads;
+    }
+
+    /// Resizes a reservation under this store's budget, giving up empty positions if it must.
+    pub fn reserve(&mut self, reservation: &mut Reservation, bytes: usize) -> Result<(), Full> {
+        reservation.resize(bytes).or_else(|Full| {
+            self.tables.trim(bytes - reservation.bytes());
+            reservation.resize_or_reclaim(bytes)
+        })
+    }
+
+    /// Moves the jobs that this thread can claim to the front of `jobs`, and says how many they are.
+    #[inline]
+    pub fn claim<'a>(&'a self, jobs: &'a mut [Id]) -> (Claims<'a>, &'a [Id], usize) {
+        let mut claimed = 0;
+        for i in 0..jobs.len() {
+            jobs.swap(claimed, i);
+            claimed += usize::from(self.node(jobs[claimed]).claim());
+        }
+        (Claims { store: self, jobs: &jobs[..claimed] }, jobs, claimed)
+    }
+
+    /// Work for an idle thread: has the system provide pages that will soon be filled. False if there was none.
+    pub fn touch_ahead(&self) -> bool {
+        self.tables.nodes.touch_ahead() || self.tables.leaves.touch_ahead()
+    }
+}
+
+/// Collecting. Afterwards, every id but those in handles is stale.
+impl Store {
+    pub fn hold(&mut self, id: Id) -> Handle {
+        self.roots.add(id, self.epoch)
+    }
+
+    /// Runs `work`, and once more after a collection if the store fills.
     pub fn with_room<T>(
         &mut self,
         mut work: impl FnMut(&mut Self) -> Result<T, Full>,
@@ -173,48 +305,89 @@ impl Store {
         if let Ok(done) = work(self) {
             return Ok(done);
         }
-        self.keep_only_pinned();
+        self.keep_only_roots();
         work(self).map_err(|Full| self.exhausted())
     }
 
-    /// The error for a store that stays full.
-    pub fn exhausted(&self) -> Error {
-        if self.nodes.capacity().max(self.leaves.capacity()) >= self.max_entries {
-            let message =
-                format!("the pattern needs more than the {} node ids that exist", self.max_entries);
-            return Error::new(ErrorKind::Memory, message);
+    /// Frees memory, keeping as much of `most` as leaves room to work, and says what it kept.
+    ///
+    /// `frontier` lists the nodes and jobs of an interrupted step. Gives up, with `None` and a valid
+    /// store, once `stop` says so; the store may then have lost its results.
+    pub fn collect(&mut self, most: Kept, frontier: &[Id], stop: Stop) -> Option<Kept> {
+        let is_large = self.is_large();
+        let roots = self.roots.live();
+        let mut collector = Collector { tables: &mut self.tables, roots, frontier, stop };
+        let marked = collector.choose(most).and_then(|(kept, survivors)| {
+            let can_stop = is_large && kept != Kept::Roots;
+            let rooted = if can_stop { Some(collector.mark(Kept::Roots)?) } else { None };
+            Some((kept, survivors, rooted))
+        });
+        let Some((kept, survivors, rooted)) = marked else {
+            // A caller who always stops this soon would otherwise never get room.
+            if mem::replace(&mut self.gave_up_marking, true) {
+                self.keep_only_roots();
+            }
+            return None;
+        };
+        (self.epoch, self.collections) = (Epoch::next(), self.collections + 1);
+        self.gave_up_marking = false;
+        if !collector.sweep(survivors, rooted.as_ref(), self.epoch) {
+            self.keep_only_roots();
+            return None;
         }
-        Error::memory("the pattern", self.limit)
+        if self.is_over_budget() {
+            self.tables.fit();
+        }
+        Some(kept)
     }
 
-    pub fn pin(&mut self, id: Id) -> Pin {
-        self.roots.pin(id)
+    /// Drops every result and all garbage. It cannot be stopped.
+    pub fn keep_only_roots(&mut self) {
+        self.collect(Kept::Roots, &[], &mut || false);
     }
 
-    pub fn owns(&self, pin: &Pin) -> bool {
-        self.roots.holds(pin)
+    /// Gives up all but the patterns that have roots, for the sake of others under the same budget.
+    pub fn shrink(&mut self) {
+        self.keep_only_roots();
+        self.tables.trim(usize::MAX);
     }
 
-    /// The nodes and the leaves held, garbage included.
-    pub fn lens(&self) -> [usize; 2] {
-        [self.nodes.len(), self.leaves.len()]
+    /// [`Self::reserve`], which drops the results too if it must.
+    pub fn make_room(&mut self, reservation: &mut Reservation, bytes: usize) -> Result<(), Full> {
+        self.reserve(reservation, bytes).or_else(|Full| {
+            if bytes > self.budget().limit() {
+                return Err(Full);
+            }
+            self.keep_only_roots();
+            self.reserve(reservation, bytes)
+        })
     }
 
-    pub fn capacities(&self) -> [usize; 2] {
-        [self.nodes.capacity(), self.leaves.capacity()]
+    /// Gives back what the budget lacks, after its limit was lowered.
+    pub fn keep_to_budget(&mut self) {
+        if self.is_over_budget() {
+            self.tables.fit();
+        }
+        if self.is_over_budget() {
+            self.keep_only_roots();
+        }
     }
 
-    /// Up to `count` of the nodes made lately that are squares, not jobs.
-    pub fn recent_squares(&self, count: usize) -> impl Iterator<Item = Id> {
-        let len = self.nodes.len();
-        let positions = (len / 2..len).rev().step_by((len / 2 / count).max(1) | 1).take(count);
-        positions
-            .map(|position| Id(position as u32))
-            .filter(|&id| self.node(id).arity() == 4 && self.children(id) != [Id::EMPTY; 4])
+    /// Whether it holds more of the budget than is free.
+    pub fn is_most_of_budget(&self) -> bool {
+        self.budget().is_refused_by_system() || 2 * self.tables.reserved() > self.tables.ceiling()
     }
 
-    /// Ids, and whatever is remembered by id, are valid while this stays the same.
-    pub fn collections(&self) -> u64 {
-        self.collections
+    fn is_over_budget(&self) -> bool {
+        self.budget().reserved() > self.budget().limit()
+    }
+
+    fn is_large(&self) -> bool {
+        self.bytes() > LARGE
+    }
+
+    #[cfg(test)]
+    pub fn set_max_entries(&mut self, max_entries: usize) {
+        self.tables.max_entries = max_entries;
     }
 }

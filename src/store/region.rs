@@ -1,15 +1,16 @@
 //! Zeroed memory straight from the system: untouched pages cost nothing, and growth copies nothing.
 
-use super::Full;
+use super::budget::Full;
 use bytemuck::Zeroable;
 use memmap2::MmapMut;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Range};
 use std::slice;
 
-const HUGE_PAGE: usize = 2 << 20;
+pub(super) const HUGE_PAGE: usize = 2 << 20;
 
-pub(super) struct Region<T> {
+/// A slice that can grow, and whose allocation can fail. It never drops its elements.
+pub(crate) struct Region<T> {
     map: MmapMut,
     /// Taken while the map was borrowed mutably, so that `T`'s interior mutability may write.
     start: *mut T,
@@ -24,15 +25,24 @@ unsafe impl<T: Sync> Sync for Region<T> {}
 
 impl<T: Zeroable> Region<T> {
     pub fn new(len: usize) -> Result<Self, Full> {
-        let mut map = MmapMut::map_anon(Self::mapped_bytes(len)).map_err(|_| Full)?;
+        const { assert!(align_of::<T>() <= 4096) };
+        let mut map = MmapMut::map_anon(Self::mapped_bytes(len)?).map_err(|_| Full)?;
         prefer_huge_pages(&map);
         Ok(Self { start: map.as_mut_ptr().cast(), map, len, owns: PhantomData })
     }
 
     /// Whole huge pages are aligned by the system, and can then be moved without being split.
-    fn mapped_bytes(len: usize) -> usize {
-        let bytes = (len * size_of::<T>()).max(1);
-        if bytes < HUGE_PAGE / 2 { bytes } else { bytes.next_multiple_of(HUGE_PAGE) }
+    fn mapped_bytes(len: usize) -> Result<usize, Full> {
+        match len.checked_mul(size_of::<T>()).ok_or(Full)? {
+            bytes if bytes < HUGE_PAGE / 2 => Ok(bytes.max(1)),
+            bytes => bytes.checked_next_multiple_of(HUGE_PAGE).ok_or(Full),
+        }
+    }
+
+    /// What [`Self::resize`] holds for a moment beside the new size. Only Linux moves a map in
+    /// place, and elsewhere the old one is copied.
+    pub fn bytes_to_resize(&self) -> usize {
+        if cfg!(target_os = "linux") { 0 } else { self.map.len() }
     }
 
     /// Keeps the first `used` elements; those after them must be zero.
@@ -41,7 +51,7 @@ impl<T: Zeroable> Region<T> {
         if self.map.len() >= HUGE_PAGE {
             let options = memmap2::RemapOptions::new().may_move(true);
             // SAFETY: the map is anonymous, so no part of it can lie beyond the end of a file.
-            unsafe { self.map.remap(Self::mapped_bytes(len), options) }.map_err(|_| Full)?;
+            unsafe { self.map.remap(Self::mapped_bytes(len)?, options) }.map_err(|_| Full)?;
             (self.start, self.len) = (self.map.as_mut_ptr().cast(), len);
             return Ok(());
         }

@@ -1,42 +1,50 @@
 //! Ids that outlive a collection.
 
-use super::Id;
-use std::sync::atomic::{AtomicU32, Ordering};
+use super::id::{Epoch, Id};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 /// Keeps a square alive until the last clone is dropped, and follows it when it is renumbered.
 #[derive(Clone, Debug)]
-pub(crate) struct Pin(Arc<AtomicU32>);
+pub(crate) struct Handle(Arc<Slot>);
 
-impl Pin {
+#[derive(Debug)]
+struct Slot {
+    id: AtomicU32,
+    epoch: AtomicU64,
+}
+
+impl Handle {
     pub fn id(&self) -> Id {
-        Id(self.0.load(Ordering::Relaxed))
+        Id(self.0.id.load(Relaxed))
     }
 
-    pub(super) fn renumber(&self, id: Id) {
-        self.0.store(id.0, Ordering::Relaxed);
+    /// The present epoch of the store that gave it out.
+    pub fn epoch(&self) -> Epoch {
+        Epoch(self.0.epoch.load(Relaxed))
+    }
+
+    pub(super) fn renumber(&self, id: Id, epoch: Epoch) {
+        self.0.id.store(id.0, Relaxed);
+        self.0.epoch.store(epoch.0, Relaxed);
     }
 }
 
 #[derive(Default)]
-pub(super) struct Roots(Vec<Weak<AtomicU32>>);
+pub(super) struct Roots(Vec<Weak<Slot>>);
 
 impl Roots {
-    pub fn pin(&mut self, id: Id) -> Pin {
+    pub fn add(&mut self, id: Id, epoch: Epoch) -> Handle {
         if self.0.len() == self.0.capacity() {
             self.0.retain(|root| root.strong_count() > 0);
             self.0.reserve(self.0.len().max(16));
         }
-        let pin = Pin(Arc::new(AtomicU32::new(id.0)));
-        self.0.push(Arc::downgrade(&pin.0));
-        pin
+        let handle = Handle(Arc::new(Slot { id: id.0.into(), epoch: epoch.0.into() }));
+        self.0.push(Arc::downgrade(&handle.0));
+        handle
     }
 
-    pub fn holds(&self, pin: &Pin) -> bool {
-        self.0.iter().any(|root| root.as_ptr() == Arc::as_ptr(&pin.0))
-    }
-
-    pub fn live(&self) -> Vec<Pin> {
-        self.0.iter().filter_map(Weak::upgrade).map(Pin).collect()
+    pub fn live(&self) -> Vec<Handle> {
+        self.0.iter().filter_map(Weak::upgrade).map(Handle).collect()
     }
 }

@@ -3,87 +3,97 @@
 //! A thread writes an entry at a position from its own [`Cursor`], then publishes the position in
 //! the index. Published keys never change, and all that moves memory needs `&mut self`.
 
-use super::Full;
-use super::entry::{Entry, Id};
-use super::index::{Spread, place, slots_for};
-use super::probe::{Search, Slot, find_or_insert, home};
-use super::region::{Region, prefetch, prefetch_whole};
-use bytemuck::Zeroable;
-use std::cell::UnsafeCell;
+use super::bucket::{Bucket, Home, Search, Slots, find_or_insert, insert_distinct};
+use super::budget::Full;
+use super::entry::Entry;
+use super::id::{Epoch, Id};
+use super::region::{HUGE_PAGE, Region, prefetch, prefetch_whole};
 use std::hint::select_unpredictable;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread;
 
-/// The slots of a grown index that are moved between chances to stop.
-const SLOTS_AT_A_TIME: usize = 1 << 16;
+/// In a full table, two thirds of the slots are taken, and one key in sixty has overflowed.
+const ENTRIES_PER_BUCKET: usize = 8;
 
-#[derive(Zeroable)]
-#[repr(transparent)]
-struct Place<E>(UnsafeCell<E>);
+/// The entries that one thread indexes between chances to stop.
+const INDEXED_AT_A_TIME: usize = 1 << 19;
 
-// SAFETY: a place is written through `&self` only by the thread whose cursor holds its position,
-// and before that position is published; see `Seeker`.
-unsafe impl<E: Sync> Sync for Place<E> {}
+/// With fewer entries than this, the index is made before another thread could start.
+const INDEXED_ALONE: usize = 1 << 15;
 
 /// On a cache line of its own, since threads write it.
 #[repr(align(128))]
 struct Counter(AtomicUsize);
 
 pub(super) struct Table<E> {
-    entries: Region<Place<E>>,
-    index: Region<AtomicU64>,
+    entries: Region<E>,
+    index: Region<Bucket>,
     /// Positions below this have been handed to cursors.
     handed_out: Counter,
-    /// Entries missing from the index, and words not yet at home. Nothing is added while there are any.
+    /// The system has provided the pages of the positions below this.
+    touched: AtomicUsize,
+    /// The entries that are missing from the index. Nothing is added while there are any.
     unindexed: Range<usize>,
-    spread: Spread,
     /// Changes whenever cursors must forget their positions.
-    epoch: u64,
+    epoch: Epoch,
 }
 
 /// Positions that one thread may fill, taken many at a time so that threads rarely meet.
 #[derive(Default)]
 pub(super) struct Cursor {
     free: Range<u32>,
-    epoch: u64,
+    /// No other table ever has this epoch, so a cursor cannot be misused on one.
+    epoch: Epoch,
 }
 
 /// Working space for [`Table::intern_all`].
 #[derive(Default)]
 pub(super) struct Scratch {
-    hashes: Vec<u32>,
+    homes: Vec<Home>,
     misses: Vec<u32>,
 }
 
+fn buckets_for(capacity: usize) -> usize {
+    capacity / ENTRIES_PER_BUCKET + 1
+}
+
 impl<E: Entry> Table<E> {
+    /// What each position takes, in the arena and in the index.
+    pub const BYTES_PER_ENTRY: usize = size_of::<E>() + size_of::<Bucket>() / ENTRIES_PER_BUCKET;
+
     pub fn new(capacity: usize) -> Result<Self, Full> {
         Ok(Self {
             entries: Region::new(capacity)?,
-            index: Region::new(slots_for(capacity))?,
+            index: Region::new(buckets_for(capacity))?,
             handed_out: Counter(AtomicUsize::new(1)),
+            touched: AtomicUsize::new(0),
             unindexed: 0..0,
-            spread: Spread::default(),
-            epoch: 0,
+            epoch: Epoch::next(),
         })
     }
 
-    pub fn bytes_for(capacity: usize) -> usize {
-        capacity * size_of::<E>() + slots_for(capacity) * size_of::<u64>()
-    }
-
     pub fn len(&self) -> usize {
-        self.handed_out.0.load(Ordering::Relaxed)
+        self.handed_out.0.load(Relaxed)
     }
 
     pub fn capacity(&self) -> usize {
         self.entries.len()
     }
 
+    /// The memory in use: the index, and the arena as far as it is filled.
+    pub fn bytes(&self) -> usize {
+        self.len() * size_of::<E>() + size_of_val(&*self.index)
+    }
+
+    /// The memory that a change of capacity takes for a moment, beside the new size.
+    pub fn bytes_to_resize(&self) -> usize {
+        self.entries.bytes_to_resize()
+    }
+
     #[inline(always)]
     pub fn get(&self, position: usize) -> &E {
-        // SAFETY: while threads share the table, a position is learnt only from the index, a
-        // result or another entry, each of which is acquired after the entry's last write.
-        unsafe { &*self.entries[position].0.get() }
+        &self.entries[position]
     }
 
     #[inline(always)]
@@ -92,22 +102,22 @@ impl<E: Entry> Table<E> {
     }
 
     #[inline(always)]
-    fn id_at(position: u32) -> Id {
-        Id(position | select_unpredictable(position == 0, 0, E::KIND))
+    fn home(&self, key: &E::Key) -> Home {
+        Home::new(E::hash(key), self.index.len())
     }
 
     #[inline]
     pub fn intern(&self, cursor: &mut Cursor, key: &E::Key) -> Result<Id, Full> {
         self.refresh(cursor);
-        self.intern_hashed(cursor, key, E::hash(key))
+        self.intern_at(cursor, key, self.home(key))
     }
 
     #[inline(always)]
-    fn intern_hashed(&self, cursor: &mut Cursor, key: &E::Key, hash: u32) -> Result<Id, Full> {
+    fn intern_at(&self, cursor: &mut Cursor, key: &E::Key, home: Home) -> Result<Id, Full> {
         if E::is_blank(key) {
             return Ok(Id::EMPTY);
         }
-        let position = find_or_insert(&self.index, hash, &mut Seeker { table: self, cursor, key })?;
+        let position = find_or_insert(&self.index, home, &mut Seeker { table: self, cursor, key })?;
         Ok(Id(position | E::KIND))
     }
 
@@ -122,44 +132,38 @@ impl<E: Entry> Table<E> {
         keys: &[E::Key],
         ids: &mut Vec<Id>,
     ) -> Result<(), Full> {
-        let (slots, entries) = (&*self.index, &*self.entries);
-        let Scratch { hashes, misses } = scratch;
-        if hashes.len() < keys.len() {
-            hashes.resize(keys.len(), 0);
+        let (buckets, entries) = (&*self.index, &*self.entries);
+        let Scratch { homes, misses } = scratch;
+        if homes.len() < keys.len() {
+            homes.resize(keys.len(), Home::default());
             misses.resize(keys.len(), 0);
         }
-        let (hashes, misses) = (&mut hashes[..keys.len()], &mut misses[..keys.len()]);
-        for (hash, key) in hashes.iter_mut().zip(keys) {
-            *hash = E::hash(key);
-            // A probe often runs on into the next cache line.
-            prefetch(slots, home(*hash, slots.len()));
-            prefetch(slots, home(*hash, slots.len()) + 4);
+        let (homes, misses) = (&mut homes[..keys.len()], &mut misses[..keys.len()]);
+        for (home, key) in homes.iter_mut().zip(keys) {
+            *home = Home::new(E::hash(key), buckets.len());
+            prefetch(buckets, home.bucket as usize);
         }
         ids.clear();
-        ids.extend(hashes.iter().map(|&hash| {
-            let at = home(hash, slots.len());
-            let if_hash_matches = |word: u64, otherwise| {
-                select_unpredictable((word >> 32) as u32 == hash, word as u32, otherwise)
-            };
-            // SAFETY: `home` is below the last slot.
-            let (first, second) = unsafe { (slots.get_unchecked(at), slots.get_unchecked(at + 1)) };
-            let guess = if_hash_matches(first.read(), if_hash_matches(second.read(), 0));
+        ids.extend(homes.iter().map(|&home| {
+            // SAFETY: the home was made for this many buckets.
+            let guess = unsafe { buckets.get_unchecked(home.bucket as usize) }.guess(home);
             prefetch_whole(entries, guess as usize);
-            Self::id_at(guess)
+            Id(guess | select_unpredictable(guess == 0, 0, E::KIND))
         }));
         let mut missed = 0;
         for (i, (id, key)) in ids.iter().zip(keys).enumerate() {
-            // SAFETY: `missed` is at most `i`, and the index holds only published positions.
-            let entry = unsafe {
+            // SAFETY: `missed` is at most `i`. The position is 0 or was acquired from the index, so
+            // it is in the arena, and its key, with which the entry starts, is not written again.
+            let stored = unsafe {
                 *misses.get_unchecked_mut(missed) = i as u32;
-                &*entries.get_unchecked((id.0 & !E::KIND) as usize).0.get()
+                entries.as_ptr().add((id.0 & !E::KIND) as usize).cast::<E::Key>().read()
             };
-            missed += usize::from(!E::same(entry.key(), key));
+            missed += usize::from(!E::same(&stored, key));
         }
         self.refresh(cursor);
         for &i in &misses[..missed] {
             let i = i as usize;
-            ids[i] = self.intern_hashed(cursor, &keys[i], hashes[i])?;
+            ids[i] = self.intern_at(cursor, &keys[i], homes[i])?;
         }
         Ok(())
     }
@@ -177,83 +181,106 @@ impl<E: Entry> Table<E> {
         let take = |start: usize| {
             (self.is_indexed() && start + count <= self.capacity()).then_some(start + count)
         };
-        let start = self
-            .handed_out
-            .0
-            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, take)
-            .map_err(|_| Full)?;
+        let start = self.handed_out.0.fetch_update(Relaxed, Relaxed, take).map_err(|_| Full)?;
         cursor.free = start as u32..(start + count) as u32;
         Ok(())
     }
 
-    /// Keeps every id. `capacity` must be at least `len`.
+    /// Has the system provide a page that will soon be filled, if there is one, and says whether it did.
+    ///
+    /// Zeroing fresh pages is a quarter of a lone thread's time, and an idle thread can do it instead.
+    pub fn touch_ahead(&self) -> bool {
+        let (page, touched) = (HUGE_PAGE / size_of::<E>(), self.touched.load(Relaxed));
+        let (len, next) = (self.len(), touched.max(self.len()) + page);
+        let is_due = len > page / 2 && touched < len + page && touched + 1 < self.capacity();
+        if is_due && self.touched.compare_exchange(touched, next, Relaxed, Relaxed).is_ok() {
+            self.entries[next.min(self.capacity() - 1)].touch();
+        }
+        is_due
+    }
+
+    /// Keeps every id, but leaves the index to be made again. `capacity` must be at least `len`.
     pub fn resize(&mut self, capacity: usize) -> Result<(), Full> {
         assert!((self.len()..=Id::POSITIONS).contains(&capacity));
-        let (old_capacity, old_slots) = (self.capacity(), self.index.len());
+        let old_capacity = self.capacity();
         self.entries.resize(capacity, self.len())?;
-        if slots_for(capacity) < old_slots || !self.is_indexed() {
-            Region::new(slots_for(capacity))
-                .map(|index| self.index = index)
-                .map(|()| self.forget_index())
-        } else {
-            self.index.resize(slots_for(capacity), old_slots).map(|()| {
-                self.spread = Spread::new(old_slots);
-                self.epoch += 1;
-            })
-        }
+        self.touched = self.len().into();
+        self.forget_index();
         // The arena's size is the capacity, which must never pass what the index can hold.
-        .inspect_err(|_| self.entries.truncate(old_capacity))
+        self.index
+            .resize(buckets_for(capacity), 0)
+            .inspect_err(|_| self.entries.truncate(old_capacity))
     }
 
     fn forget_index(&mut self) {
-        (self.unindexed, self.spread) = (1..self.len(), Spread::default());
-        self.epoch += 1;
+        // An index that is yet to be started is clear already.
+        if self.unindexed.start != 1 {
+            self.index.clear(0..self.index.len());
+        }
+        (self.unindexed, self.epoch) = (1..self.len(), Epoch::next());
+        if self.unindexed.is_empty() {
+            self.unindexed = 0..0;
+        }
     }
 
     /// Slides an entry down to a free position.
     #[inline]
     pub fn slide(&mut self, from: usize, to: usize) -> &mut E {
         self.entries.swap(to, from);
-        self.entries[to].0.get_mut()
+        &mut self.entries[to]
     }
 
     /// Drops the entries from `len` on, after those to keep have slid below it.
     pub fn cut_to(&mut self, len: usize) {
         self.entries.clear(len..self.len());
-        self.index.clear(0..self.index.len());
         *self.handed_out.0.get_mut() = len;
         self.forget_index();
     }
 
     /// Indexes some of the entries that await it, and says whether any remain.
-    pub fn index_some(&mut self) -> bool {
-        const BATCH: usize = 64;
-        if !self.spread.is_done() {
-            self.spread.advance(&mut self.index, SLOTS_AT_A_TIME);
-            return !self.spread.is_done();
-        }
-        for _ in 0..1024 {
-            let mut words = [0; BATCH];
-            for (word, position) in words.iter_mut().zip(&mut self.unindexed) {
-                let key = self.entries[position].0.get_mut().key();
-                if !E::is_blank(key) {
-                    *word = u64::from(E::hash(key)) << 32 | position as u64;
-                    prefetch(&self.index, home(E::hash(key), self.index.len()));
-                }
+    pub fn index_some(&mut self, threads: usize) -> bool {
+        let Range { start, end } = self.unindexed;
+        let end = end.min(start + threads * INDEXED_AT_A_TIME);
+        let next = AtomicUsize::new(start);
+        let work = || {
+            while let first = next.fetch_add(INDEXED_ALONE / 8, Relaxed)
+                && first < end
+            {
+                self.index_range(first..end.min(first + INDEXED_ALONE / 8));
             }
-            words
-                .into_iter()
-                .filter(|&word| word != 0)
-                .for_each(|word| place(&mut self.index, word));
-            if self.unindexed.is_empty() {
-                return false;
+        };
+        thread::scope(|scope| {
+            for _ in 1..threads.min((end - start) / INDEXED_ALONE + 1) {
+                // If the system refuses a thread, the others do its share.
+                let _ = thread::Builder::new().stack_size(64 << 10).spawn_scoped(scope, work);
             }
+            work();
+        });
+        self.unindexed.start = end;
+        !self.is_indexed()
+    }
+
+    fn index_range(&self, positions: Range<usize>) {
+        /// Each bucket is fetched this many entries before it is written.
+        const AHEAD: usize = 32;
+        let mut waiting = [(Home::default(), 0); AHEAD];
+        let insert = |(home, position): (Home, u32)| {
+            if position != 0 {
+                insert_distinct(&self.index, home, position);
+            }
+        };
+        for position in positions {
+            let key = self.entries[position].key();
+            let home = self.home(&key);
+            prefetch(&self.index, home.bucket as usize);
+            let next = (home, if E::is_blank(&key) { 0 } else { position as u32 });
+            insert(std::mem::replace(&mut waiting[position % AHEAD], next));
         }
-        true
+        waiting.into_iter().for_each(insert);
     }
 
     pub fn is_indexed(&self) -> bool {
-        self.unindexed.is_empty() && self.spread.is_done()
+        self.unindexed.is_empty()
     }
 }
 
@@ -263,38 +290,24 @@ struct Seeker<'a, E: Entry> {
     key: &'a E::Key,
 }
 
-impl<E: Entry> Seeker<'_, E> {
-    #[inline(always)]
-    fn write(&mut self, entry: E) {
-        // SAFETY: `refill` gave this position to this cursor alone, and it is not yet published.
-        unsafe { self.table.entries[self.cursor.free.start as usize].0.get().write(entry) }
-    }
-}
-
 impl<E: Entry> Search for Seeker<'_, E> {
     type Error = Full;
 
     #[inline(always)]
     fn matches(&self, position: u32) -> bool {
-        E::same(self.table.get(position as usize).key(), self.key)
+        E::same(&self.table.get(position as usize).key(), self.key)
     }
 
     #[inline(always)]
-    fn draft(&mut self) -> Result<u32, Full> {
-        if self.cursor.free.is_empty() {
-            self.table.refill(self.cursor)?;
-        }
-        self.write(E::new(self.key));
-        Ok(self.cursor.free.start)
+    fn prepare(&mut self) -> Result<(), Full> {
+        if self.cursor.free.is_empty() { self.table.refill(self.cursor) } else { Ok(()) }
     }
 
     #[inline(always)]
-    fn settle(&mut self, published: bool) {
-        if published {
-            self.cursor.free.start += 1;
-        } else {
-            // Left in place, it would be indexed as a duplicate by the next rebuild.
-            self.write(E::zeroed());
-        }
+    fn add(&mut self) -> u32 {
+        let position = self.cursor.free.start;
+        self.cursor.free.start += 1;
+        self.table.get(position as usize).write(self.key);
+        position
     }
 }

@@ -1,7 +1,7 @@
 //! The bounding box, found by following each edge down the tree.
 
 use super::Tree;
-use crate::geometry::{Axis, LEAF_LEVEL, Rect, side};
+use crate::geometry::{Axis, Rect, side};
 use crate::store::{Id, Store};
 use num_bigint::BigInt;
 
@@ -20,13 +20,13 @@ impl Tree {
 
     /// The empty lines between one side of the tree and its first live cell.
     fn margin(self, store: &Store, axis: Axis, from_far_side: bool) -> BigInt {
-        let halves = axis.halves();
+        let (halves, layout) = (axis.halves(), store.layout());
         let (outer, inner) =
             (halves[usize::from(from_far_side)], halves[usize::from(!from_far_side)]);
         let mut margin = BigInt::ZERO;
         // The distinct squares on the outermost line of squares that is not empty.
-        let (mut line, mut below) = (vec![self.id], Vec::new());
-        for level in (LEAF_LEVEL..self.level).rev() {
+        let (mut line, mut below) = (vec![self.id(store)], Vec::new());
+        for level in (layout.leaf_level()..self.level).rev() {
             let take = |half: [usize; 2], below: &mut Vec<Id>| {
                 below.extend(
                     line.iter()
@@ -44,9 +44,8 @@ impl Tree {
             line.clear();
             std::mem::swap(&mut line, &mut below);
         }
-        let leaves = line.iter().map(|&id| store.leaf(id));
-        let used = leaves
-            .fold(0, |any, leaf| any | if axis == Axis::X { leaf.columns() } else { leaf.rows() });
-        margin + if from_far_side { used.leading_zeros() } else { used.trailing_zeros() }
+        let used = line.iter().fold(0, |any, &id| any | layout.occupied(&store.leaf(id), axis));
+        let beyond_last = layout.leaf_side() as u32 - 1 - used.ilog2();
+        margin + if from_far_side { beyond_last } else { used.trailing_zeros() }
     }
 }

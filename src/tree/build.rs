@@ -2,13 +2,16 @@
 
 use super::Tree;
 use super::joiner::Joiner;
-use crate::geometry::{Cell, Point};
+use crate::bits::set_bits;
+use crate::geometry::{Cell, FIRST_ROW, Point};
 use crate::hash::HashMap;
+use crate::layout::Layout;
 use crate::leaf::Leaf;
-use crate::store::{Full, Store};
+use crate::store::{Full, Reservation, Store};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
+use std::mem;
 use std::ops::Range;
 
 /// Leaves this near the start of a row are kept in an array, and the rest in a map.
@@ -17,8 +20,12 @@ const NEAR_LEAVES: u64 = 1 << 16;
 /// A run that covers more leaves than this is kept as its two ends.
 const LONG_RUN_LEAVES: u64 = 8;
 
-/// Builds from runs of live cells whose rows come from the top, holding only sixteen rows.
+/// What a leaf takes in a map, with the map's growth and its sorted copy.
+const BYTES_PER_MAPPED_LEAF: usize = 256;
+
+/// Builds from runs of live cells whose rows come from the top, holding only one row of leaves.
 pub(crate) struct RowBuilder {
+    layout: Layout,
     /// The corner of the joiner's square, on the lattice of the final tree's large squares.
     corner: Point,
     /// The caller's origin, from that corner.
@@ -30,62 +37,70 @@ pub(crate) struct RowBuilder {
     touched: Vec<u64>,
     far: HashMap<u64, Leaf>,
     /// Where long runs start and end: a column of leaves, and the row as a bit.
-    toggles: Vec<(u64, u16)>,
+    toggles: Vec<(u64, u64)>,
     joiner: Joiner,
+    reservation: Reservation,
 }
 
 impl RowBuilder {
-    pub fn new(origin: &Point) -> Self {
+    pub fn new(store: &Store, origin: &Point) -> Self {
         let within = |at: BigInt| at.mod_floor(&(1u64 << 40).into()).to_u64().unwrap_or(0);
-        let offset = (within(origin.x.clone()), within(&origin.y - 1));
+        let offset = (within(origin.x.clone()), within(&origin.y - FIRST_ROW));
         Self {
+            layout: store.layout(),
             corner: origin.minus(&Point::new(offset.0, offset.1)),
             offset,
-            first_leaf: offset.0 / 16,
+            first_leaf: offset.0 >> store.layout().leaf_level(),
             strip: 0,
             near: Vec::new(),
             touched: Vec::new(),
             far: HashMap::default(),
             toggles: Vec::new(),
             joiner: Joiner::default(),
+            reservation: store.budget().reservation(),
         }
     }
 
     /// Runs in one row must not overlap. Coordinates must be below 2^63.
     #[inline(always)]
     pub fn run(&mut self, store: &mut Store, x: u64, y: u64, len: u64) -> Result<(), Full> {
+        let (layout, side) = (self.layout, self.layout.leaf_side() as u64);
         let (x, y) = (x + self.offset.0, y + self.offset.1);
-        if y / 16 != self.strip {
+        if y / side != self.strip {
             self.flush(store)?;
-            self.strip = y / 16;
+            self.strip = y / side;
         }
-        if x % 16 + len <= 16 {
-            self.leaf(store, x / 16)?.0[y as usize % 16] |=
-                (((1u32 << len) - 1) << (x % 16)) as u16;
+        let row = (y % side) as usize;
+        if x % side + len <= side {
+            layout.set_live(self.leaf(store, x / side)?, row, ((1 << len) - 1) << (x % side));
             return Ok(());
         }
-        self.run_across_leaves(store, x..x + len, y as usize % 16)
+        self.run_across_leaves(store, x..x + len, row)
     }
 
     fn run_across_leaves(
         &mut self,
-        store: &Store,
+        store: &mut Store,
         cells: Range<u64>,
         row: usize,
     ) -> Result<(), Full> {
-        let (first, last) = (cells.start / 16, (cells.end - 1) / 16);
-        self.leaf(store, first)?.0[row] |= u16::MAX << (cells.start % 16);
-        self.leaf(store, last)?.0[row] |= u16::MAX >> (15 - (cells.end - 1) % 16);
+        let (layout, side) = (self.layout, self.layout.leaf_side() as u64);
+        let (first, last) = (cells.start / side, (cells.end - 1) / side);
+        layout.set_live(self.leaf(store, first)?, row, u64::MAX << (cells.start % side));
+        layout.set_live(self.leaf(store, last)?, row, (2 << ((cells.end - 1) % side)) - 1);
         if last - first > LONG_RUN_LEAVES {
+            self.toggles.try_reserve(2)?;
             self.toggles.extend([(first + 1, 1 << row), (last, 1 << row)]);
-            return check_room(store, self.held());
+            return self.reserve(store);
         }
-        (first + 1..last)
-            .try_for_each(|column| self.leaf(store, column).map(|leaf| leaf.0[row] = u16::MAX))
+        for column in first + 1..last {
+            layout.set_live(self.leaf(store, column)?, row, u64::MAX);
+        }
+        Ok(())
     }
 
     #[inline(always)]
-    fn leaf(&mut self, store: &Store, column: u64) -> Result<&mut Leaf, Full> {
+    fn leaf(&mut self, store: &mut Store, column: u64) -> Result<&mut Leaf, Full> {
         let at = (column - self.first_leaf) as usize;
         if at < self.near.len() {
             self.touched[at / 64] |= 1 << (at % 64);
@@ -95,35 +110,38 @@ impl RowBuilder {
     }
 
     #[cold]
-    fn new_leaf(&mut self, store: &Store, column: u64) -> Result<&mut Leaf, Full> {
+    fn new_leaf(&mut self, store: &mut Store, column: u64) -> Result<&mut Leaf, Full> {
         if column - self.first_leaf < NEAR_LEAVES {
             let len = ((column - self.first_leaf) as usize + 1).next_multiple_of(64);
+            self.near.try_reserve(len - self.near.len())?;
             self.near.resize(len, Leaf::EMPTY);
             self.touched.resize(len / 64, 0);
+            self.reserve(store)?;
             return self.leaf(store, column);
         }
-        check_room(store, self.held())?;
+        self.far.try_reserve(1)?;
+        self.reserve(store)?;
         Ok(self.far.entry(column).or_default())
     }
 
-    /// What the strip holds beyond the array, counted in leaves.
-    fn held(&self) -> usize {
-        self.far.len() + self.toggles.len() / 8
+    /// Counts what the strip holds against the budget.
+    fn reserve(&mut self, store: &mut Store) -> Result<(), Full> {
+        let mapped = self.far.len() + self.toggles.len() / 4;
+        let bytes = size_of_val(&*self.near) + mapped * BYTES_PER_MAPPED_LEAF;
+        store.reserve(&mut self.reservation, bytes)
     }
 
     #[cold]
     fn flush(&mut self, store: &mut Store) -> Result<(), Full> {
-        let mut leaves =
-            Vec::with_capacity(self.touched.iter().map(|word| word.count_ones() as usize).sum());
+        let near = self.touched.iter().map(|word| word.count_ones() as usize).sum();
+        let mut leaves = Vec::new();
+        leaves.try_reserve_exact(near + self.far.len())?;
         for (word, touched) in self.touched.iter_mut().enumerate() {
-            for at in
-                crate::leaf::set_bits(std::mem::take(touched)).map(|bit| word * 64 + bit as usize)
-            {
-                leaves.push((self.first_leaf + at as u64, std::mem::take(&mut self.near[at])));
+            for at in set_bits(mem::take(touched)).map(|bit| word * 64 + bit as usize) {
+                leaves.push((self.first_leaf + at as u64, mem::take(&mut self.near[at])));
             }
         }
-        let near = leaves.len();
-        leaves.extend(std::mem::take(&mut self.far));
+        leaves.extend(mem::take(&mut self.far));
         leaves[near..].sort_unstable_by_key(|&(column, _)| column);
         if leaves.is_empty() {
             return Ok(());
@@ -136,7 +154,11 @@ impl RowBuilder {
             );
         }
         self.toggles.sort_unstable();
-        self.joiner.push(store, self.strip, with_long_runs(leaves, self.toggles.drain(..)))
+        self.joiner.push(
+            store,
+            self.strip,
+            with_long_runs(self.layout, leaves, self.toggles.drain(..)),
+        )
     }
 
     pub fn finish(mut self, store: &mut Store) -> Result<Tree, Full> {
@@ -147,47 +169,59 @@ impl RowBuilder {
 
 /// Fills in the rows that long runs cover. Both ends of such a run are among `leaves`.
 fn with_long_runs(
+    layout: Layout,
     leaves: Vec<(u64, Leaf)>,
-    toggles: impl Iterator<Item = (u64, u16)>,
+    toggles: impl Iterator<Item = (u64, u64)>,
 ) -> impl Iterator<Item = (Range<u64>, Leaf)> {
-    let (mut toggles, mut rows, mut next) = (toggles.peekable(), 0u16, 0);
+    let (mut toggles, mut rows, mut next) = (toggles.peekable(), 0u64, 0);
     let mut covered_at = move |column: u64| {
         while let Some((_, row)) = toggles.next_if(|&(at, _)| at <= column) {
             rows ^= row;
         }
-        (rows != 0).then(|| Leaf(std::array::from_fn(|y| (rows >> y & 1).wrapping_neg())))
+        (rows != 0).then(|| layout.leaf_of_rows(|y| (rows >> y & 1).wrapping_neg()))
     };
     leaves.into_iter().flat_map(move |(column, leaf)| {
         let gap = covered_at(next).filter(|_| next < column).map(|covered| (next..column, covered));
-        let leaf = covered_at(column).map_or(leaf, |covered| leaf.zip(&covered, |a, b| a | b));
+        let leaf = covered_at(column).map_or(leaf, |covered| layout.union(&leaf, &covered));
         next = column + 1;
         gap.into_iter().chain([(column..next, leaf)])
     })
 }
 
-/// Refuses a map of leaves that, with its growth and its sorted copy, would pass the limit.
-fn check_room(store: &Store, leaves: usize) -> Result<(), Full> {
-    const BYTES_PER_LEAF: usize = 256;
-    if leaves * BYTES_PER_LEAF + store.bytes() > store.limit() { Err(Full) } else { Ok(()) }
+/// Builds from cells in any order.
+pub(crate) struct LeafMap {
+    leaves: HashMap<Cell, Leaf>,
+    reservation: Reservation,
 }
 
-/// Builds from cells in any order.
-#[derive(Default)]
-pub(crate) struct LeafMap(HashMap<Cell, Leaf>);
-
 impl LeafMap {
+    pub fn new(store: &Store) -> Self {
+        Self { leaves: HashMap::default(), reservation: store.budget().reservation() }
+    }
+
     #[inline]
-    pub fn set(&mut self, store: &Store, (x, y): Cell) -> Result<(), Full> {
-        check_room(store, self.0.len())?;
-        // Leaves start at the rows 1, 17, 33, ….
-        let (strip, row) = ((y >> 4) - i64::from(y & 15 == 0), y.wrapping_sub(1) & 15);
-        self.0.entry((x >> 4, strip)).or_default().0[row as usize] |= 1 << (x & 15);
+    pub fn set(&mut self, store: &mut Store, (x, y): Cell) -> Result<(), Full> {
+        if self.leaves.len() == self.leaves.capacity() {
+            store.reserve(&mut self.reservation, self.leaves.len() * BYTES_PER_MAPPED_LEAF)?;
+            self.leaves.try_reserve(1)?;
+        }
+        let layout = store.layout();
+        let (level, last) = (layout.leaf_level(), layout.leaf_side() as i64 - 1);
+        let strip = ((i128::from(y) - i128::from(FIRST_ROW)) >> level) as i64;
+        let leaf = self.leaves.entry((x >> level, strip)).or_default();
+        layout.set_live(leaf, (y.wrapping_sub(FIRST_ROW) & last) as usize, 1 << (x & last));
         Ok(())
     }
 
     /// The cells, moved by `offset`.
     pub fn into_tree(self, store: &mut Store, offset: &Point) -> Result<Tree, Full> {
-        Tree::from_leaves(store, self.0.into_iter().collect(), offset)
+        let mut leaves = Vec::new();
+        leaves.try_reserve_exact(self.leaves.len())?;
+        leaves.extend(self.leaves);
+        leaves.sort_unstable_by_key(|&((x, y), _)| (y, x));
+        let distances = leaves.iter().map(|((x, y), _)| x.unsigned_abs().max(y.unsigned_abs()));
+        let reach = distances.max().unwrap_or(0);
+        Tree::from_leaves(store, leaves.into_iter(), reach, offset)
     }
 }
 
@@ -197,32 +231,30 @@ impl Tree {
         cells: impl IntoIterator<Item = Cell>,
         offset: &Point,
     ) -> Result<Self, Full> {
-        let mut leaves = LeafMap::default();
+        let mut leaves = LeafMap::new(store);
         cells.into_iter().try_for_each(|cell| leaves.set(store, cell))?;
         leaves.into_tree(store, offset)
     }
 
-    /// The leaf at (x, y) has its corner at `offset` + (16x, 16y + 1).
+    /// Joins leaves that come in reading order, none with a coordinate beyond `reach`.
+    ///
+    /// Their coordinates count leaves, from the one whose corner is at `offset` + (0, [`FIRST_ROW`]).
     pub fn from_leaves(
         store: &mut Store,
-        mut leaves: Vec<(Cell, Leaf)>,
+        leaves: impl Iterator<Item = (Cell, Leaf)>,
+        reach: u64,
         offset: &Point,
     ) -> Result<Self, Full> {
-        leaves.sort_unstable_by_key(|&((x, y), _)| (y, x));
-        let reach = leaves
-            .iter()
-            .map(|&((x, y), _)| x.unsigned_abs().max(y.unsigned_abs()))
-            .max()
-            .unwrap_or(0);
         let half = (reach + 1).next_power_of_two();
-        let mut joiner = Joiner::default();
-        for row in leaves.chunk_by(|a, b| a.0.1 == b.0.1) {
-            let spans = row.iter().map(|&((x, _), leaf)| {
+        let (mut joiner, mut leaves) = (Joiner::default(), leaves.peekable());
+        while let Some(&((_, y), _)) = leaves.peek() {
+            let row = std::iter::from_fn(|| leaves.next_if(|(at, _)| at.1 == y));
+            let spans = row.map(|((x, _), leaf)| {
                 (half.wrapping_add_signed(x)..half.wrapping_add_signed(x + 1), leaf)
             });
-            joiner.push(store, half.wrapping_add_signed(row[0].0.1), spans)?;
+            joiner.push(store, half.wrapping_add_signed(y), spans)?;
         }
-        let half = BigInt::from(half) * 16;
-        joiner.finish(store, &Point::new(&offset.x - &half, &offset.y + 1 - &half))
+        let half = BigInt::from(half) << store.layout().leaf_level();
+        joiner.finish(store, &Point::new(&offset.x - &half, &offset.y + FIRST_ROW - &half))
     }
 }

@@ -1,8 +1,8 @@
 //! Reading cells out of a tree.
 
 use super::Tree;
-use crate::geometry::{Cell, LEAF_LEVEL, Level, Point, Rect, side};
-use crate::store::{Id, Store};
+use crate::geometry::{Cell, Level, NW, Point, QUADRANTS, Rect, SW, side};
+use crate::store::{Epoch, Id, Store};
 use num_bigint::{BigInt, Sign};
 
 /// Squares that stand in one row and are not empty, from the left, each with its x.
@@ -18,16 +18,23 @@ fn low_word(number: &BigInt) -> i64 {
 
 impl Tree {
     pub fn get(self, store: &Store, cell: &Point) -> bool {
-        let Point { x, y } = cell.minus(&self.corner());
-        if [&x, &y].iter().any(|at| at.sign() == Sign::Minus || at.bits() > self.level.into()) {
+        let offset = cell.minus(&self.corner());
+        let is_outside = |at: &BigInt| at.sign() == Sign::Minus || at.bits() > self.level.into();
+        if is_outside(&offset.x) || is_outside(&offset.y) {
             return false;
         }
-        let quadrant =
-            |level: Level| usize::from(x.bit(level.into())) + 2 * usize::from(y.bit(level.into()));
-        let leaf = (LEAF_LEVEL..self.level)
+        let layout = store.layout();
+        let leaf = store.leaf(self.square_at(store, &offset, layout.leaf_level()));
+        let [x, y] = [&offset.x, &offset.y].map(|at| low_word(at) as usize % layout.leaf_side());
+        layout.live_row(&leaf, y) >> x & 1 != 0
+    }
+
+    /// The square of `level` that holds the cell at `offset` from the tree's corner.
+    fn square_at(self, store: &Store, Point { x, y }: &Point, level: Level) -> Id {
+        let quadrant = |bit: u64| usize::from(x.bit(bit)) + 2 * usize::from(y.bit(bit));
+        (level..self.level)
             .rev()
-            .fold(self.id, |id, level| store.children(id)[quadrant(level)]);
-        store.leaf(leaf).0[low_word(&y) as usize % 16] >> (low_word(&x) as usize % 16) & 1 != 0
+            .fold(self.id(store), |id, bit| store.children(id)[quadrant(bit.into())])
     }
 
     /// The squares of `level` in rows from the top, placed relative to `origin`.
@@ -41,7 +48,8 @@ impl Tree {
         origin: &Point,
     ) -> impl Iterator<Item = Strip> + use<'a> {
         let corner = self.corner().minus(origin);
-        let top = Strip { y: low_word(&corner.y), squares: vec![(low_word(&corner.x), self.id)] };
+        let top =
+            Strip { y: low_word(&corner.y), squares: vec![(low_word(&corner.x), self.id(store))] };
         let mut stack = if self.is_empty() { Vec::new() } else { vec![(self.level, top)] };
         std::iter::from_fn(move || {
             loop {
@@ -50,7 +58,7 @@ impl Tree {
                     return Some(strip);
                 }
                 let half = 1i64.checked_shl(above - 1).unwrap_or(0);
-                for (first, down) in [(2, half), (0, 0)] {
+                for (first, down) in [(SW, half), (NW, 0)] {
                     let halves = |&(x, id): &(i64, Id)| {
                         let children = store.children(id);
                         [(x, children[first]), (x.wrapping_add(half), children[first + 1])]
@@ -76,7 +84,7 @@ impl Tree {
         origin: &Point,
     ) -> impl Iterator<Item = (Cell, Id)> + use<'a> {
         let row = |strip: Strip| strip.squares.into_iter().map(move |(x, id)| ((x, strip.y), id));
-        self.strips(store, LEAF_LEVEL, origin).flat_map(row)
+        self.strips(store, store.layout().leaf_level(), origin).flat_map(row)
     }
 
     /// The live cells, on the terms of [`Self::strips`].
@@ -86,46 +94,54 @@ impl Tree {
         origin: &Point,
     ) -> impl Iterator<Item = Cell> + use<'a> {
         self.leaves(store, origin).flat_map(|((left, top), id)| {
-            store.leaf(id).cells().map(move |(x, y)| (left + x, top + y))
+            store.layout().cells(store.leaf(id)).map(move |(x, y)| (left + x, top + y))
         })
     }
+}
 
-    /// The live cells in `rect`, at any distance, without holding more than one path of the tree.
-    pub fn cells_in(self, store: &Store, rect: Rect) -> impl Iterator<Item = (BigInt, BigInt)> {
-        let mut stack = vec![(self.id, self.level, self.corner())];
-        let mut found = Vec::new();
-        std::iter::from_fn(move || {
-            while found.is_empty() {
-                let (id, level, Point { x, y }) = stack.pop()?;
-                let apart = |start: &BigInt, min: &BigInt, max: &BigInt| {
-                    start > max || start + side(level) <= *min
-                };
-                if id.is_empty()
-                    || apart(&x, &rect.min_x, &rect.max_x)
-                    || apart(&y, &rect.min_y, &rect.max_y)
-                {
-                    continue;
-                }
-                if level == LEAF_LEVEL {
-                    let cells =
-                        store.leaf(id).cells().map(|(across, down)| (&x + across, &y + down));
-                    found.extend(cells.filter(|(x, y)| {
-                        (&rect.min_x..=&rect.max_x).contains(&x)
-                            && (&rect.min_y..=&rect.max_y).contains(&y)
-                    }));
-                    continue;
-                }
-                let half = side(level - 1);
-                let corner = |q: usize| Point::new(&x + &half * (q % 2), &y + &half * (q / 2));
-                stack.extend(
-                    store
-                        .children(id)
-                        .into_iter()
-                        .enumerate()
-                        .map(|(q, child)| (child, level - 1, corner(q))),
-                );
+/// A walk over the live cells in a rectangle, at any distance, that holds one path of the tree.
+///
+/// It borrows nothing, so the store may be collected between two of its steps.
+pub(crate) struct CellCursor {
+    rect: Rect,
+    /// The squares still to visit, with their corners.
+    stack: Vec<(Id, Level, Point)>,
+    epoch: Epoch,
+}
+
+impl CellCursor {
+    pub fn new(store: &Store, tree: Tree, rect: Rect) -> Self {
+        Self {
+            rect,
+            stack: vec![(tree.id(store), tree.level, tree.corner())],
+            epoch: store.epoch(),
+        }
+    }
+
+    /// The cells of the next leaf that has any, or `None` at the end. `tree` must hold the same cells each time.
+    pub fn next_cells(&mut self, store: &Store, tree: Tree) -> Option<Vec<(BigInt, BigInt)>> {
+        if std::mem::replace(&mut self.epoch, store.epoch()) != store.epoch() {
+            for (id, level, corner) in &mut self.stack {
+                *id = tree.square_at(store, &corner.minus(&tree.corner()), *level);
             }
-            found.pop()
-        })
+        }
+        let (layout, Rect { min_x, min_y, max_x, max_y }) = (store.layout(), &self.rect);
+        loop {
+            let (id, level, Point { x, y }) = self.stack.pop()?;
+            let is_apart = |start: &BigInt, min, max| start > max || &(start + side(level)) <= min;
+            if id.is_empty() || is_apart(&x, min_x, max_x) || is_apart(&y, min_y, max_y) {
+                continue;
+            }
+            if level == layout.leaf_level() {
+                let cells = layout.cells(store.leaf(id)).map(|(dx, dy)| (&x + dx, &y + dy));
+                let is_inside = |(x, y): &(BigInt, BigInt)| {
+                    (min_x..=max_x).contains(&x) && (min_y..=max_y).contains(&y)
+                };
+                return Some(cells.filter(is_inside).collect());
+            }
+            let (half, children) = (side(level - 1), store.children(id));
+            let corner = |q: usize| Point::new(&x + &half * (q % 2), &y + &half * (q / 2));
+            self.stack.extend(QUADRANTS.map(|q| (children[q], level - 1, corner(q))));
+        }
     }
 }

@@ -1,40 +1,43 @@
 //! Set operations and cropping.
 
 use super::{Memo, Tree, deeper};
-use crate::geometry::{Axis, LEAF_LEVEL, Level, Rect, side};
-use crate::leaf::Leaf;
-use crate::store::{Full, Id, Store, job};
+use crate::geometry::{Axis, Level, Rect, side};
+use crate::store::{Full, Id, Question, Store};
 use num_bigint::{BigInt, Sign};
 
-/// The values are job questions, clear of those that the engines ask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u32)]
-pub(crate) enum Merge {
-    Union = 1 << 30,
+pub(crate) enum SetOperation {
+    Union,
     Difference,
 }
 
-fn merge(store: &mut Store, how: Merge, a: Id, b: Id, level: Level) -> Result<Id, Full> {
+fn combine(store: &mut Store, how: SetOperation, a: Id, b: Id, level: Level) -> Result<Id, Full> {
     match how {
-        Merge::Union if a.is_empty() || a == b => return Ok(b),
-        Merge::Difference if a.is_empty() || a == b => return Ok(Id::EMPTY),
+        SetOperation::Union if a.is_empty() || a == b => return Ok(b),
+        SetOperation::Difference if a.is_empty() || a == b => return Ok(Id::EMPTY),
         _ if b.is_empty() => return Ok(a),
         _ => {}
     }
-    if level == LEAF_LEVEL {
-        let leaf = store
-            .leaf(a)
-            .zip(store.leaf(b), |a, b| if how == Merge::Union { a | b } else { a & !b });
-        return store.add_leaf(&leaf);
+    let layout = store.layout();
+    if level == layout.leaf_level() {
+        let (a, b) = (store.leaf(a), store.leaf(b));
+        return store.add_leaf(&match how {
+            SetOperation::Union => layout.union(&a, &b),
+            SetOperation::Difference => layout.difference(&a, &b),
+        });
     }
-    let job = store.join(job(a, b, how as u32))?;
+    let question = match how {
+        SetOperation::Union => Question::Union,
+        SetOperation::Difference => Question::Difference,
+    };
+    let job = store.join(question.about(a, b))?;
     if !store.node(job).result().is_known() {
         let mut quad = store.children(a);
         for (child, other) in quad.iter_mut().zip(store.children(b)) {
-            *child = deeper(level, || merge(store, how, *child, other, level - 1))?;
+            *child = deeper(level, || combine(store, how, *child, other, level - 1))?;
         }
-        let merged = store.join(quad)?;
-        store.node(job).set_result(merged);
+        let combined = store.join(quad)?;
+        store.node(job).set_result(combined);
     }
     Ok(store.node(job).result())
 }
@@ -45,7 +48,7 @@ struct Cut {
     /// The first line of the far part, counted from the tree's corner.
     at: BigInt,
     keep_far: bool,
-    memo: Memo,
+    memo: Memo<Id>,
 }
 
 impl Cut {
@@ -53,15 +56,13 @@ impl Cut {
         if id.is_empty() {
             return Ok(id);
         }
-        if level == LEAF_LEVEL {
-            let at = self.at.iter_u32_digits().next().unwrap_or(0) % 16;
-            let kept = if self.keep_far { u16::MAX << at } else { !(u16::MAX << at) };
-            let mask =
-                |y: usize| if self.axis == Axis::X { kept } else { (kept >> y & 1).wrapping_neg() };
-            let leaf = store.leaf(id).zip(&Leaf(std::array::from_fn(mask)), |row, mask| row & mask);
-            return store.add_leaf(&leaf);
+        let layout = store.layout();
+        if level == layout.leaf_level() {
+            let at = self.at.iter_u32_digits().next().unwrap_or(0) as usize % layout.leaf_side();
+            let kept = if self.keep_far { u64::MAX << at } else { !(u64::MAX << at) };
+            return store.add_leaf(&layout.masked(&store.leaf(id), self.axis, kept));
         }
-        if let Some(known) = self.memo.image(id) {
+        if let Some(known) = self.memo.get(id) {
             return Ok(known);
         }
         let crosses_far = self.at.bit((level - 1).into());
@@ -77,10 +78,11 @@ impl Cut {
 }
 
 impl Tree {
-    pub fn merged(self, store: &mut Store, how: Merge, other: Self) -> Result<Self, Full> {
+    pub fn combined(self, store: &mut Store, how: SetOperation, other: Self) -> Result<Self, Full> {
         let level = self.level.max(other.level);
         let (a, b) = (self.expanded(store, level)?, other.expanded(store, level)?);
-        Self { id: merge(store, how, a.id, b.id, level)?, level }.trimmed(store)
+        let id = combine(store, how, a.id(store), b.id(store), level)?;
+        Self::new(store, id, level).trimmed(store)
     }
 
     pub fn cropped(mut self, store: &mut Store, rect: &Rect) -> Result<Self, Full> {
@@ -93,8 +95,11 @@ impl Tree {
         ] {
             let (all_far, all_near) = (at.sign() != Sign::Plus, at >= side(self.level));
             if !all_far && !all_near {
-                self.id = Cut { axis, at, keep_far, memo: Memo::default() }
-                    .apply(store, self.id, self.level)?;
+                self.id = Cut { axis, at, keep_far, memo: Memo::default() }.apply(
+                    store,
+                    self.id(store),
+                    self.level,
+                )?;
             } else if all_far != keep_far {
                 return Ok(Self::EMPTY);
             }

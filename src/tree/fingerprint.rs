@@ -7,6 +7,7 @@
 use super::measure::{Measure, fold};
 use super::{Memo, Tree};
 use crate::geometry::{Level, Point, Quad};
+use crate::layout::Layout;
 use crate::leaf::Leaf;
 use crate::store::Store;
 use num_bigint::BigInt;
@@ -42,10 +43,12 @@ struct Polynomial {
 }
 
 impl Measure for Polynomial {
-    fn leaf(&self, leaf: &Leaf) -> u64 {
-        let across =
-            |row: u16| self.bytes[0][usize::from(row & 255)] + self.bytes[1][usize::from(row >> 8)];
-        reduce(leaf.0.iter().zip(self.rows).map(|(&row, down)| product(across(row), down)).sum())
+    fn leaf(&self, layout: Layout, leaf: &Leaf) -> u64 {
+        let term = |(y, &down): (usize, &u64)| {
+            let [low, high, ..] = layout.live_row(leaf, y).to_le_bytes().map(usize::from);
+            product(self.bytes[0][low] + self.bytes[1][high], down)
+        };
+        reduce(self.rows[..layout.leaf_side()].iter().enumerate().map(term).sum())
     }
 
     fn node(&self, level: Level, [nw, ne, sw, se]: Quad<u64>) -> u64 {
@@ -78,7 +81,7 @@ impl Fingerprints {
         while doublings.len() < tree.level as usize {
             doublings.push(doublings[doublings.len() - 1].map(|base| power(base, 2)));
         }
-        let sum = fold(store, &mut Memo::default(), &*self.polynomial, tree.id, tree.level);
+        let sum = fold(store, &mut Memo::default(), &*self.polynomial, tree.id(store), tree.level);
         let Point { x, y } = tree.corner().minus(origin);
         let term = |base, exponent: BigInt| {
             power(base, exponent.mod_floor(&(PRIME - 1).into()).to_u64().unwrap_or(0))

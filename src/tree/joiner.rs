@@ -1,7 +1,7 @@
 //! Joins rows of leaves, given from the top, into a tree, holding one row of squares a level.
 
-use super::Tree;
-use crate::geometry::{LEAF_LEVEL, Level, Point, Quad};
+use super::{MIN_LEVEL, Tree};
+use crate::geometry::{Level, Point, Quad};
 use crate::leaf::Leaf;
 use crate::store::{Full, Id, Store};
 use std::ops::Range;
@@ -78,11 +78,12 @@ impl Joiner {
         let mut height = 0;
         while height < self.waiting.len() {
             if let Some(row) = self.waiting[height].take() {
-                let is_top = height > 0 && height + 1 == self.waiting.len() && row.y == 0;
+                let level = store.layout().leaf_level() + height as Level;
+                let is_top = level >= MIN_LEVEL && height + 1 == self.waiting.len() && row.y == 0;
                 match &row.spans[..] {
                     [] if is_top => break,
                     [Span { columns: Range { start: 0, end: 1 }, id }] if is_top => {
-                        let tree = Tree { id: *id, level: LEAF_LEVEL + height as Level };
+                        let tree = Tree::new(store, *id, level);
                         return tree.shifted(store, &corner.minus(&tree.corner()))?.trimmed(store);
                     }
                     spans => self.raise(store, height, row.y, spans, &[])?,

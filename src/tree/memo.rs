@@ -1,52 +1,61 @@
-//! What one walk over a tree remembers about the nodes it has seen.
+//! What one walk over a tree remembers about the squares that it has seen.
 
 use crate::geometry::Quad;
 use crate::hash::HashMap;
 use crate::store::{Full, Id, Store, prefetch};
+use bytemuck::Zeroable;
 
-/// A word for some of a store's nodes, with 0 for "none": a map while they are few, then an array.
+/// A map is used while it holds fewer than one in this many of the store's nodes.
+const SPARSE_DIVISOR: usize = 64;
+
+/// A value of up to a word for some nodes, or for some leaves: a map while they are few, then an array.
+///
+/// The store keeps memory on standby for one memo, so a walk need not reserve any.
 #[derive(Default)]
-pub(crate) struct Memo {
-    few: HashMap<Id, u64>,
-    many: Vec<u64>,
-    collections: u64,
+pub(crate) struct Memo<T> {
+    few: HashMap<Id, T>,
+    many: Vec<T>,
+    /// A bit for each of `many` that has been written.
+    known: Vec<u64>,
 }
 
-impl Memo {
-    /// Forgets everything if ids have changed since the last call.
-    pub fn refresh(&mut self, store: &Store) {
-        if self.collections != store.collections() {
-            *self = Self { collections: store.collections(), ..Self::default() };
-        }
-    }
-
+impl<T: Copy + Zeroable> Memo<T> {
     #[inline]
-    pub fn get(&self, id: Id) -> Option<u64> {
+    pub fn get(&self, id: Id) -> Option<T> {
         if self.many.is_empty() {
             return self.few.get(&id).copied();
         }
-        self.many.get(id.position()).copied().filter(|&value| value != 0)
+        let at = id.position();
+        (self.known.get(at / 64)? >> (at % 64) & 1 != 0).then(|| self.many[at])
     }
 
+    /// `store` is the one that `id` is in.
     #[inline]
-    pub fn insert(&mut self, store: &Store, id: Id, value: u64) {
-        let nodes = store.lens()[0];
-        if self.many.is_empty() {
-            if self.few.len() < nodes / 64 {
+    pub fn insert(&mut self, store: &Store, id: Id, value: T) {
+        let at = id.position();
+        if at >= self.many.len() {
+            let len = if id.is_leaf() { store.lens().leaves } else { store.lens().nodes };
+            if self.many.is_empty() && self.few.len() < len / SPARSE_DIVISOR {
                 self.few.insert(id, value);
                 return;
             }
-            // The ids may be those of another store.
-            self.many =
-                vec![0; self.few.keys().map(|id| id.position() + 1).fold(nodes, usize::max)];
-            std::mem::take(&mut self.few)
-                .into_iter()
-                .for_each(|(id, value)| self.many[id.position()] = value);
+            self.cover(store, len);
         }
-        if id.position() >= self.many.len() {
-            self.many.resize(nodes.max(id.position() + 1), 0);
+        self.many[at] = value;
+        self.known[at / 64] |= 1 << (at % 64);
+    }
+
+    #[cold]
+    fn cover(&mut self, store: &Store, len: usize) {
+        if self.many.is_empty() {
+            // Pages that the walk does not touch then cost nothing.
+            self.many = bytemuck::zeroed_vec(len);
         }
-        self.many[id.position()] = value;
+        self.many.resize(len, T::zeroed());
+        self.known.resize(len.div_ceil(64), 0);
+        for (id, value) in std::mem::take(&mut self.few) {
+            self.insert(store, id, value);
+        }
     }
 
     #[inline]
@@ -54,12 +63,13 @@ impl Memo {
         prefetch(&self.many, id.position());
     }
 
-    /// What a transformation made of `id`.
-    pub fn image(&self, id: Id) -> Option<Id> {
-        self.get(id).map(|value| Id::from_bits(!value as u32))
+    pub fn bytes(&self) -> usize {
+        self.few.allocation_size() + size_of_val(&*self.many) + size_of_val(&*self.known)
     }
+}
 
-    /// Joins `children`, and remembers the node as the image of `id`.
+impl Memo<Id> {
+    /// Joins `children`, and remembers the node as what a transformation made of `id`.
     pub fn join_image(
         &mut self,
         store: &mut Store,
@@ -67,7 +77,7 @@ impl Memo {
         children: Quad<Id>,
     ) -> Result<Id, Full> {
         let image = store.join(children)?;
-        self.insert(store, id, !u64::from(image.to_bits()));
+        self.insert(store, id, image);
         Ok(image)
     }
 }

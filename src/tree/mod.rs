@@ -15,38 +15,52 @@ mod tests;
 mod transform;
 
 pub(crate) use build::{LeafMap, RowBuilder};
-pub(crate) use combine::Merge;
+pub(crate) use cells::CellCursor;
+pub(crate) use combine::SetOperation;
 pub(crate) use fingerprint::Fingerprints;
 pub(crate) use measure::Density;
 pub(crate) use memo::Memo;
 
 use crate::error::{Error, Result};
-use crate::geometry::{BLOCK_LEVEL, Level, MAX_LEVEL, Point, Rect, side};
-use crate::store::{Full, Id, Pin, Store};
+use crate::geometry::{FIRST_ROW, Level, MAX_LEVEL, Point, QUADRANTS, Rect, opposite, side};
+use crate::store::{Epoch, Full, Handle, Id, Store};
 use num_bigint::{BigInt, Sign};
+
+/// No tree is smaller than this, whatever the size of a leaf. Digests depend on it.
+pub(crate) const MIN_LEVEL: Level = 5;
 
 /// A square centred as in a macrocell file: its south-east quadrant starts at (0, 1).
 ///
-/// Operations return it trimmed, so two trees hold the same cells exactly if they are equal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Operations return it trimmed, so two trees hold the same cells exactly if they are equal. It is
+/// valid only until its store's next collection, and using it later is a panic, never a wrong answer.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Tree {
-    pub id: Id,
+    id: Id,
     pub level: Level,
+    epoch: Epoch,
+}
+
+impl PartialEq for Tree {
+    fn eq(&self, other: &Self) -> bool {
+        let is_comparable = self.epoch == other.epoch || self.is_empty() || other.is_empty();
+        assert!(is_comparable, "trees of different stores or epochs were compared");
+        (self.id, self.level) == (other.id, other.level)
+    }
 }
 
 /// A tree that survives collections.
 #[derive(Clone, Debug)]
 pub(crate) struct Root {
-    pin: Pin,
+    handle: Handle,
     level: Level,
 }
 
 impl Root {
     pub fn new(store: &mut Store, tree: Tree) -> Self {
-        Self { pin: store.pin(tree.id), level: tree.level }
+        Self { handle: store.hold(tree.id(store)), level: tree.level }
     }
 
-    /// Pins what `make` returns, collecting if it needs room. It must take its trees from roots.
+    /// Holds what `make` returns, collecting if it needs room. So `make` must take its trees from roots.
     pub fn make(
         store: &mut Store,
         make: impl FnMut(&mut Store) -> Result<Tree, Full>,
@@ -57,11 +71,7 @@ impl Root {
     }
 
     pub fn tree(&self) -> Tree {
-        Tree { id: self.pin.id(), level: self.level }
-    }
-
-    pub fn is_in(&self, store: &Store) -> bool {
-        store.owns(&self.pin)
+        Tree { id: self.handle.id(), level: self.level, epoch: self.handle.epoch() }
     }
 }
 
@@ -74,18 +84,32 @@ pub(crate) fn check_level(level: Level) -> Result<()> {
     Ok(())
 }
 
+/// Recursions over fewer levels than this fit on any thread's own stack.
+pub(crate) const SHALLOW_LEVELS: Level = 64;
+
 /// Wraps a recursive call, so that thousands of levels do not overflow a small stack.
 #[inline(always)]
 pub(crate) fn deeper<T>(level: Level, call: impl FnOnce() -> T) -> T {
-    if level >= 64 && level.is_multiple_of(32) {
-        stacker::maybe_grow(512 << 10, 4 << 20, call)
+    if level >= SHALLOW_LEVELS && level.is_multiple_of(32) {
+        stacker::maybe_grow(256 << 10, 1 << 20, call)
     } else {
         call()
     }
 }
 
 impl Tree {
-    pub const EMPTY: Self = Self { id: Id::EMPTY, level: BLOCK_LEVEL };
+    pub const EMPTY: Self = Self { id: Id::EMPTY, level: MIN_LEVEL, epoch: Epoch::NONE };
+
+    /// `id` must be a square of `level` in `store` as it is now.
+    pub fn new(store: &Store, id: Id, level: Level) -> Self {
+        Self { id, level, epoch: store.epoch() }
+    }
+
+    /// The whole square, for a walk through `store`.
+    pub fn id(self, store: &Store) -> Id {
+        assert!(self.epoch == store.epoch() || self.is_empty(), "a tree outlived its epoch");
+        self.id
+    }
 
     pub fn is_empty(self) -> bool {
         self.id.is_empty()
@@ -94,29 +118,33 @@ impl Tree {
     /// The top-left cell.
     pub fn corner(self) -> Point {
         let half = side(self.level - 1);
-        Point { x: -&half, y: 1 - half }
+        Point { x: -&half, y: FIRST_ROW - half }
     }
 
     /// The lowest level whose tree reaches all of `rect`.
     pub fn level_around(rect: &Rect) -> Level {
         let bits = |at: BigInt| if at.sign() == Sign::Minus { !at } else { at }.bits();
-        let ends = [rect.min_x.clone(), rect.max_x.clone(), &rect.min_y - 1, &rect.max_y - 1];
+        let (top, bottom) = (&rect.min_y - FIRST_ROW, &rect.max_y - FIRST_ROW);
+        let ends = [rect.min_x.clone(), rect.max_x.clone(), top, bottom];
         let most = ends.into_iter().map(bits).fold(0, u64::max);
-        Level::try_from(most + 1).unwrap_or(Level::MAX).max(BLOCK_LEVEL)
+        Level::try_from(most + 1).unwrap_or(Level::MAX).max(MIN_LEVEL)
     }
 
     /// The same cells in a tree of at least `level`.
-    pub fn expanded(mut self, store: &mut Store, level: Level) -> Result<Self, Full> {
-        while self.level < level {
-            let mut quad = store.children(self.id);
-            for (q, child) in quad.iter_mut().enumerate() {
+    pub fn expanded(self, store: &mut Store, level: Level) -> Result<Self, Full> {
+        if level <= self.level {
+            return Ok(self);
+        }
+        let mut quad = store.children(self.id(store));
+        for _ in self.level..level {
+            for (quadrant, child) in quad.iter_mut().enumerate() {
                 let mut padded = [Id::EMPTY; 4];
-                padded[3 - q] = *child;
+                padded[opposite(quadrant)] = *child;
                 *child = store.join(padded)?;
             }
-            self = Self { id: store.join(quad)?, level: self.level + 1 };
         }
-        Ok(self)
+        let id = store.join(quad)?;
+        Ok(Self::new(store, id, level))
     }
 
     /// The same cells in the smallest tree.
@@ -124,14 +152,19 @@ impl Tree {
         if self.is_empty() {
             return Ok(Self::EMPTY);
         }
-        let (mut quad, mut level) = (store.children(self.id), self.level);
-        while level > BLOCK_LEVEL {
+        let (mut quad, mut level) = (store.children(self.id(store)), self.level);
+        while level > MIN_LEVEL {
             let below = quad.map(|id| store.children(id));
-            if (0..16).any(|n| n % 4 != 3 - n / 4 && !below[n / 4][n % 4].is_empty()) {
+            let has_outer_cells = |quadrant: usize| {
+                let is_outer = |inner: usize| inner != opposite(quadrant);
+                QUADRANTS.into_iter().any(|q| is_outer(q) && !below[quadrant][q].is_empty())
+            };
+            if QUADRANTS.into_iter().any(has_outer_cells) {
                 break;
             }
-            (quad, level) = ([0, 1, 2, 3].map(|q| below[q][3 - q]), level - 1);
+            (quad, level) = (QUADRANTS.map(|q| below[q][opposite(q)]), level - 1);
         }
-        Ok(Self { id: if level == self.level { self.id } else { store.join(quad)? }, level })
+        let id = if level == self.level { self.id } else { store.join(quad)? };
+        Ok(Self { id, level, ..self })
     }
 }

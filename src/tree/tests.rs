@@ -2,7 +2,9 @@
 
 use super::*;
 use crate::geometry::Cell;
+use crate::layout::Layout;
 use crate::rule::{Grid, Orientation};
+use crate::store::Budget;
 use proptest::prelude::*;
 use std::collections::BTreeSet;
 
@@ -21,7 +23,32 @@ fn cells_of(store: &Store, tree: Tree) -> Cells {
 }
 
 fn store() -> Store {
-    Store::new(64 << 20)
+    Store::new(&Budget::new(64 << 20), Layout::Bits).unwrap()
+}
+
+#[test]
+#[should_panic(expected = "outlived its epoch")]
+fn a_tree_cannot_be_read_after_a_collection() {
+    let store = &mut store();
+    let tree = tree_of(store, [(0, 0)]);
+    store.keep_only_roots();
+    tree.population(store);
+}
+
+#[test]
+fn a_walk_over_cells_goes_on_after_a_collection() {
+    let store = &mut store();
+    let cells: Cells = (0..200).map(|n| (n * 7 % 300, n * n % 300)).collect();
+    tree_of(store, (0..500).map(|n| (n * 3, n * 5 % 91)));
+    let tree = tree_of(store, cells.clone());
+    let root = Root::new(store, tree);
+    let mut cursor = CellCursor::new(store, tree, Rect::new(0, 0, 300, 300).unwrap());
+    let mut found = Cells::new();
+    while let Some(some) = cursor.next_cells(store, root.tree()) {
+        found.extend(some.iter().map(|(x, y)| (x.try_into().unwrap(), y.try_into().unwrap())));
+        store.keep_only_roots();
+    }
+    assert_eq!(found, cells);
 }
 
 proptest! {
@@ -52,8 +79,8 @@ proptest! {
     fn crops_and_merges_are_set_operations(a in cells(), b in cells(), (x, y, w, h) in (-90..90i64, -90..90i64, 1..200i64, 1..200i64)) {
         let store = &mut store();
         let (first, second) = (tree_of(store, a.clone()), tree_of(store, b.clone()));
-        prop_assert_eq!(first.merged(store, Merge::Union, second).unwrap(), tree_of(store, &a | &b));
-        prop_assert_eq!(first.merged(store, Merge::Difference, second).unwrap(), tree_of(store, &a - &b));
+        prop_assert_eq!(first.combined(store, SetOperation::Union, second).unwrap(), tree_of(store, &a | &b));
+        prop_assert_eq!(first.combined(store, SetOperation::Difference, second).unwrap(), tree_of(store, &a - &b));
         let inside = a.iter().copied().filter(|cell| (x..x + w).contains(&cell.0) && (y..y + h).contains(&cell.1));
         prop_assert_eq!(first.cropped(store, &Rect::new(x, y, w, h).unwrap()).unwrap(), tree_of(store, inside));
     }
@@ -78,7 +105,7 @@ proptest! {
     #[test]
     fn rows_of_runs_build_the_same_tree_as_cells(runs in prop::collection::vec((0..3u64, 1..400u64, 1..600u64), 0..30), x0 in -50..50i64, y0 in -50..50i64) {
         let store = &mut store();
-        let (mut builder, mut cells, mut x, mut y) = (RowBuilder::new(&Point::new(x0, y0)), Vec::new(), 0, 0);
+        let (mut builder, mut cells, mut x, mut y) = (RowBuilder::new(store, &Point::new(x0, y0)), Vec::new(), 0, 0);
         for (down, gap, len) in runs {
             // Some gaps reach past the leaves that are kept in an array.
             (x, y) = (if down == 0 { x } else { 0 } + if gap % 7 == 0 { gap << 20 } else { gap }, y + down * down * down);

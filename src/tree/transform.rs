@@ -1,7 +1,7 @@
 //! Shifts, reflections, and copies between stores.
 
-use super::{Memo, Merge, Tree, deeper};
-use crate::geometry::{BLOCK_LEVEL, LEAF_LEVEL, Level, Point, Quad, side};
+use super::{Memo, SetOperation, Tree, deeper};
+use crate::geometry::{Level, NE, NW, Point, QUADRANTS, Quad, SE, SW, side};
 use crate::leaf::Leaf;
 use crate::rule::{Grid, Orientation, Topology};
 use crate::store::{Full, Id, Store};
@@ -13,22 +13,22 @@ struct Window {
     offset: Point,
     /// Squares up to this level are moved whole.
     aligned: u64,
-    memo: Memo,
+    memo: Memo<Id>,
 }
 
 impl Window {
     fn of(&mut self, store: &mut Store, id: Id, level: Level) -> Result<Id, Full> {
         let quad = store.children(id);
         if id.is_empty() || u64::from(level - 1) <= self.aligned {
-            return Ok(quad[0]);
+            return Ok(quad[NW]);
         }
-        if level == BLOCK_LEVEL {
-            let within = |at: &BigInt| at.iter_u32_digits().next().unwrap_or(0) as usize % 16;
-            let leaf =
-                Leaf::window(store.block(id), within(&self.offset.x), within(&self.offset.y));
-            return store.add_leaf(&leaf);
+        let layout = store.layout();
+        if level == layout.block_level() {
+            let [x, y] = [&self.offset.x, &self.offset.y]
+                .map(|at| at.iter_u32_digits().next().unwrap_or(0) as usize % layout.leaf_side());
+            return store.add_leaf(&layout.window(&store.block(id), x, y));
         }
-        if let Some(known) = self.memo.image(id) {
+        if let Some(known) = self.memo.get(id) {
             return Ok(known);
         }
         let below = quad.map(|child| store.children(child));
@@ -37,9 +37,8 @@ impl Window {
             [&self.offset.x, &self.offset.y].map(|at| usize::from(at.bit((level - 2).into())));
         let mut window = [Id::EMPTY; 4];
         for (q, part) in window.iter_mut().enumerate() {
-            let around = store.join(
-                [0, 1, 2, 3].map(|r| grandchild(left + q % 2 + r % 2, top + q / 2 + r / 2)),
-            )?;
+            let around = store
+                .join(QUADRANTS.map(|r| grandchild(left + q % 2 + r % 2, top + q / 2 + r / 2)))?;
             *part = deeper(level, || self.of(store, around, level - 1))?;
         }
         self.memo.join_image(store, id, window)
@@ -47,32 +46,34 @@ impl Window {
 }
 
 /// Rebuilds a square with its quadrants in another order and its leaves changed to match.
-struct Redraw<'a, F> {
+struct Rebuild<'a, F> {
     /// Where the square is, if not in the store that receives it.
     source: Option<&'a Store>,
     order: Quad<usize>,
     leaf: F,
-    memo: Memo,
+    memo: Memo<Id>,
 }
 
-impl<F: Fn(&Leaf) -> Leaf> Redraw<'_, F> {
+impl<F: Fn(&Leaf) -> Leaf> Rebuild<'_, F> {
     fn of(&mut self, store: &mut Store, id: Id, level: Level) -> Result<Id, Full> {
         let source = self.source.unwrap_or(store);
         if id.is_empty() {
             return Ok(id);
         }
-        if level == LEAF_LEVEL {
-            let leaf = (self.leaf)(source.leaf(id));
+        if level == source.layout().leaf_level() {
+            let leaf = (self.leaf)(&source.leaf(id));
             return store.add_leaf(&leaf);
         }
-        if let Some(known) = self.memo.image(id) {
+        if let Some(known) = self.memo.get(id) {
             return Ok(known);
         }
         let mut quad = self.order.map(|q| source.children(id)[q]);
         for child in &mut quad {
             *child = deeper(level, || self.of(store, *child, level - 1))?;
         }
-        self.memo.join_image(store, id, quad)
+        let image = store.join(quad)?;
+        self.memo.insert(self.source.unwrap_or(store), id, image);
+        Ok(image)
     }
 }
 
@@ -89,9 +90,12 @@ impl Tree {
             .filter_map(BigInt::trailing_zeros)
             .min()
             .unwrap_or(u64::MAX);
-        let id =
-            Window { offset, aligned, memo: Memo::default() }.of(store, source.id, source.level)?;
-        Self { id, level }.trimmed(store)
+        let id = Window { offset, aligned, memo: Memo::default() }.of(
+            store,
+            source.id(store),
+            source.level,
+        )?;
+        Self::new(store, id, level).trimmed(store)
     }
 
     /// The shift that turns these cells into exactly those of `other`, if there is one.
@@ -107,28 +111,27 @@ impl Tree {
     pub fn oriented(self, store: &mut Store, orientation: Orientation) -> Result<Self, Full> {
         let Orientation { mirror_x, mirror_y, transpose } = orientation;
         let mirror = usize::from(mirror_x) | usize::from(mirror_y) << 1;
-        let order = if transpose { [0, 2, 1, 3] } else { [0, 1, 2, 3] }.map(|q| q ^ mirror);
-        let leaf = |leaf: &Leaf| {
-            let mut leaf = if mirror_x { leaf.mirrored() } else { *leaf };
-            if mirror_y {
-                leaf.0.reverse();
-            }
-            if transpose { leaf.transposed() } else { leaf }
-        };
-        let id = Redraw { source: None, order, leaf, memo: Memo::default() }
-            .of(store, self.id, self.level)?;
+        let order = if transpose { [NW, SW, NE, SE] } else { QUADRANTS }.map(|q| q ^ mirror);
+        let layout = store.layout();
+        let leaf = |leaf: &Leaf| layout.oriented(leaf, orientation);
+        let id = Rebuild { source: None, order, leaf, memo: Memo::default() }.of(
+            store,
+            self.id(store),
+            self.level,
+        )?;
         Ok(Self { id, ..self })
     }
 
     /// This tree of `source`, as a tree of `store`.
     pub fn copied(self, source: &Store, store: &mut Store) -> Result<Self, Full> {
-        let mut copy = Redraw {
+        let mut copy = Rebuild {
             source: Some(source),
-            order: [0, 1, 2, 3],
+            order: QUADRANTS,
             leaf: |leaf: &Leaf| *leaf,
             memo: Memo::default(),
         };
-        Ok(Self { id: copy.of(store, self.id, self.level)?, ..self })
+        let id = copy.of(store, self.id(source), self.level)?;
+        Ok(Self::new(store, id, self.level))
     }
 
     /// [`Self::shifted`], with what leaves a torus coming back in.
@@ -160,7 +163,7 @@ impl Tree {
             let part = self
                 .cropped(store, &area.moved(&Point::default().minus(&by)))?
                 .shifted(store, &by)?;
-            wrapped = wrapped.merged(store, Merge::Union, part)?;
+            wrapped = wrapped.combined(store, SetOperation::Union, part)?;
         }
         Ok(wrapped)
     }

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::geometry::Point;
 use crate::rule::Orientation;
 use crate::store::{Full, Store};
-use crate::tree::{Merge, Root};
+use crate::tree::{Root, SetOperation};
 use num_bigint::{BigInt, BigUint};
 
 /// A rotation or reflection about the cell (0, 0), as seen with y growing downward.
@@ -60,7 +60,7 @@ pub struct Comparison {
 impl Universe {
     /// Compares the cells with those of `other`, without listing them.
     ///
-    /// It works on copies, which may take up to this universe's memory limit again.
+    /// It works on copies of both, which count against this universe's memory limit.
     ///
     /// ```
     /// use farlife::{Symmetry, Universe};
@@ -72,14 +72,18 @@ impl Universe {
     /// # Ok::<(), farlife::Error>(())
     /// ```
     pub fn compare(&self, other: &Self) -> Result<Comparison> {
-        let mut store = Store::new(self.evolver.store.limit());
+        let mut store = Store::new(self.budget(), self.read(|store, _| store.layout()))?;
         let mut copy = |from: &Self| {
-            Root::make(&mut store, |store| from.state.tree().copied(&from.evolver.store, store))
+            let mut attempt = || {
+                Root::make(&mut store, |store| from.read(|source, tree| tree.copied(source, store)))
+            };
+            // A cache cannot give up its results while it is being read.
+            attempt().or_else(|error| if self.budget().reclaim() { attempt() } else { Err(error) })
         };
         let (first, second) = (copy(self)?, copy(other)?);
         let mut only_in = |a: &Root, b: &Root| {
             store.with_room(|store| {
-                Ok(a.tree().merged(store, Merge::Difference, b.tree())?.population(store))
+                Ok(a.tree().combined(store, SetOperation::Difference, b.tree())?.population(store))
             })
         };
         let (only_in_first, only_in_second) =

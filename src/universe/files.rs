@@ -1,13 +1,15 @@
 //! Loading and saving.
 
-use super::Universe;
+use super::{Origin, Universe};
 use crate::error::{Error, Result};
 use crate::format::{self, Document, Format, Output, Saved};
+use crate::layout::Layout;
 use crate::rule::Rule;
-use crate::store::{Store, default_memory_limit};
+use crate::store::{Budget, Store, default_memory_limit};
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 /// Options for reading patterns.
 ///
@@ -21,6 +23,7 @@ pub struct Loader {
     rule: Option<Rule>,
     wrap: bool,
     memory_limit: Option<usize>,
+    shared_budget: Option<Budget>,
 }
 
 impl Loader {
@@ -44,7 +47,13 @@ impl Loader {
     /// Sets the memory ceiling in bytes, for reading and afterwards.
     #[must_use]
     pub fn memory_limit(self, bytes: usize) -> Self {
-        Self { memory_limit: Some(bytes), ..self }
+        Self { memory_limit: Some(bytes), shared_budget: None, ..self }
+    }
+
+    /// Puts what it reads under the memory ceiling of `universe`, so that one limit holds for all together.
+    #[must_use]
+    pub fn memory_shared_with(self, universe: &Universe) -> Self {
+        Self { shared_budget: Some(universe.budget().clone()), ..self }
     }
 
     /// Reads a file.
@@ -58,15 +67,13 @@ impl Loader {
 
     /// Reads a stream to its end. The content decides the format, and gzip is undone.
     pub fn read(&self, mut input: impl Read) -> Result<Universe> {
-        let mut store = Store::new(self.memory_limit.unwrap_or_else(default_memory_limit));
+        let own_budget = || Budget::new(self.memory_limit.unwrap_or_else(default_memory_limit));
+        let mut store =
+            Store::new(&self.shared_budget.clone().unwrap_or_else(own_budget), Layout::Bits)?;
         let Document { tree, rule, generation, notes, format, warnings } =
             format::read(&mut input, &mut store, self.rule.as_ref(), self.wrap)?;
-        Ok(Universe {
-            notes,
-            warnings,
-            source_format: Some(format),
-            ..Universe::assemble(store, tree, rule, generation)
-        })
+        let origin = Arc::new(Origin { notes, warnings, format: Some(format) });
+        Ok(Universe { origin, ..Universe::assemble(store, tree, rule, generation) })
     }
 }
 
@@ -89,32 +96,32 @@ impl Universe {
 
     /// What was odd about the file that was read, such as its looking cut short.
     pub fn warnings(&self) -> &[String] {
-        &self.warnings
+        &self.origin.warnings
     }
 
     /// The name of the format that the pattern was read from, as `farlife info` shows it.
     pub fn source_format(&self) -> Option<&str> {
-        self.source_format
+        self.origin.format
     }
 
     /// The name that its file gave it.
     pub fn name(&self) -> Option<&str> {
-        self.notes.name.as_deref()
+        self.origin.notes.name.as_deref()
     }
 
     /// The author that its file named.
     pub fn author(&self) -> Option<&str> {
-        self.notes.author.as_deref()
+        self.origin.notes.author.as_deref()
     }
 
     /// The comments that were read, and will be saved.
     pub fn comments(&self) -> &[String] {
-        &self.notes.comments
+        &self.origin.notes.comments
     }
 
     /// Replaces the comments. Each is saved as one line, without control characters.
     pub fn set_comments(&mut self, comments: Vec<String>) {
-        self.notes.comments = comments;
+        Arc::make_mut(&mut self.origin).notes.comments = comments;
     }
 
     /// Saves in the format that the extension names, whole or not at all, and returns warnings of
@@ -126,6 +133,8 @@ impl Universe {
 
     /// Writes to a stream, and returns warnings of anything that the format cannot hold.
     ///
+    /// Until it returns, the universe's clones can be read but not changed.
+    ///
     /// ```
     /// let mut text = Vec::new();
     /// farlife::Universe::parse("xs4_33")?.write(&mut text, farlife::Format::Rle)?;
@@ -133,8 +142,10 @@ impl Universe {
     /// # Ok::<(), farlife::Error>(())
     /// ```
     pub fn write(&self, mut out: impl Write, format: Format) -> Result<Vec<String>> {
-        let (store, tree) = (&self.evolver.store, self.state.tree());
-        Saved { store, tree, rule: self.rule(), generation: self.generation(), notes: &self.notes }
-            .write(&mut out, format)
+        let (rule, generation, notes) = (self.rule(), self.generation(), &self.origin.notes);
+        self.evolution.cells.read(
+            || self.cache.lend(),
+            |store, tree| Saved { store, tree, rule, generation, notes }.write(&mut out, format),
+        )
     }
 }

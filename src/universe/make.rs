@@ -3,8 +3,9 @@
 use super::Universe;
 use crate::error::{Error, Result, quoted};
 use crate::geometry::Point;
+use crate::layout::Layout;
 use crate::rule::Rule;
-use crate::store::{Full, Store, default_memory_limit};
+use crate::store::{Budget, Full, Store, default_memory_limit};
 use crate::tree::Tree;
 use num_bigint::BigUint;
 
@@ -24,15 +25,20 @@ pub fn builtin_patterns() -> impl Iterator<Item = (&'static str, &'static str)> 
     .into_iter()
 }
 
+fn default_store() -> Result<Store> {
+    Store::new(&Budget::new(default_memory_limit()), Layout::Bits)
+}
+
 impl Universe {
     /// An empty universe at generation 0.
     pub fn new(rule: Rule) -> Self {
-        Self::assemble(Store::new(default_memory_limit()), Tree::EMPTY, rule, BigUint::ZERO)
+        let store = default_store().expect("the system has room for a few pages");
+        Self::assemble(store, Tree::EMPTY, rule, BigUint::ZERO)
     }
 
     /// A universe with these live cells, as (x, y). Fails for a cell outside a bounded grid.
     pub fn from_cells(rule: Rule, cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
-        let mut store = Store::new(default_memory_limit());
+        let mut store = default_store()?;
         let tree = Tree::from_cells(&mut store, cells, &Point::default())
             .map_err(|Full| store.exhausted())?;
         let universe = Self::assemble(store, tree, rule, BigUint::ZERO);

@@ -1,281 +1,323 @@
-//! The engine for chaos and for the edges of grids: flat tiles, eight generations a pass.
+//! The engine for chaos, for short steps and for the edges of grids: flat tiles, a pass at a time.
 //!
-//! A tile whose window is as it was a pass ago would come out as it is, so it sleeps. That skips
-//! still lifes and the periods 2, 4 and 8.
+//! There are two buffers, and a pass overwrites the state before the present one. A tile whose
+//! window is as it was two passes ago would come out as it stands there, so it sleeps. That skips
+//! every period that divides 16 in whole passes, and still lifes and blinkers in single generations.
 
+mod buffer;
+mod lattice;
+mod packing;
 mod seams;
+mod slots;
 
-use crate::geometry::{Cell, LEAF_LEVEL, Point};
-use crate::hash::HashMap;
+use crate::bits::set_bits;
+use crate::geometry::{Cell, Point, Rect};
 use crate::kernel::{Border, Kernel, Pass, TILE_SIDE, Tile};
-use crate::leaf::{Leaf, set_bits};
+use crate::layout::Layout;
 use crate::rule::Grid;
-use crate::store::{Full, Store};
+use crate::store::{Budget, Full, Reservation, Store};
 use crate::tree::Tree;
-use rayon::prelude::*;
-use seams::Seams;
+use buffer::Buffer;
+use lattice::beside;
+use slots::{Slot, Slots};
+use std::sync::{Arc, OnceLock};
 use std::{array, mem};
 
-const SIDE: i64 = TILE_SIDE as i64;
-const LEAVES_ACROSS: i64 = SIDE / 16;
+/// Both buffers and the lists.
+const BYTES_PER_TILE: usize = 2 * Buffer::BYTES_PER_SLOT + Slots::BYTES_PER_SLOT + 16;
 
-/// Two buffers and the bookkeeping, then the leaves and nodes that the tile goes back into.
-const BYTES_PER_TILE: usize = 1100;
-const BYTES_PER_STORED_TILE: usize = 1100;
+/// The leaves and nodes that a tile is packed into. They are kept on standby, so that reading the
+/// cells cannot fail.
+const BYTES_PER_PACKED_TILE: usize = 600;
 
-/// The tiles that a thread takes at a time.
-const BATCH: usize = 8;
+/// Seams are reserved this many bytes at a time.
+const SEAM_BYTES_AHEAD: usize = 64 << 10;
 
-/// Tiles line up with leaves, which start at the rows 1, 17, 33, ….
-fn corner_of((x, y): Cell) -> Cell {
-    (x * SIDE, y * SIDE + 1)
-}
+/// The tiles that one thread advances without offering any to another.
+const BATCH: usize = 12;
 
-fn tile_of((x, y): Cell) -> Cell {
-    (x.div_euclid(SIDE), (y - 1).div_euclid(SIDE))
-}
-
-fn beside((x, y): Cell, direction: usize) -> Cell {
-    (x + direction as i64 % 3 - 1, y + direction as i64 / 3 - 1)
-}
-
-struct Slot {
-    cells: Box<Tile>,
-    at: Cell,
-    /// The nine slots round this one, by rows; slot 0 is empty and stands for those not made.
-    around: [u32; 9],
-    /// Which of the nine could be made but are not.
-    unmade: u16,
-    seams: Option<Box<Seams>>,
-}
-
-/// A tile's next state, and [`Tile::changes_since`] the present one.
-type Draft = (Box<Tile>, u16);
+/// The tiles that are made between chances to stop. One with seams takes some 50 µs.
+const MADE_AT_A_TIME: usize = 1024;
 
 pub(crate) struct Dense {
-    grid: Option<Grid>,
-    slots: Vec<Slot>,
-    index: HashMap<Cell, u32>,
+    kernel: Arc<Kernel>,
+    layout: Layout,
+    /// Cells are counted from here.
+    anchor: Point,
+    slots: Slots,
+    now: Buffer,
+    before: Buffer,
+    /// The passes that led to `before` and to `now`, if every tile has seen them.
+    passes: [Option<Pass>; 2],
+    is_all_awake: bool,
+    /// A flag for each slot.
     awake: Vec<u8>,
-    active: Vec<u32>,
-    drafts: Vec<Draft>,
-    /// The sleeping tiles are known to survive only this kind of pass unchanged.
-    last_pass: Option<Pass>,
+    /// Tiles that are awake but have no slot yet.
+    wanted: Vec<Cell>,
+    /// The slots of the last pass, each with its [`Tile::changes_since`] two passes ago.
+    active: Vec<(u32, u16)>,
     /// Empty tiles are dropped when there are this many slots.
     prune_at: usize,
-    max_tiles: usize,
-    /// The work done so far.
-    pub cell_updates: u128,
+    capacity: usize,
+    reservation: Reservation,
+    /// The present cells as a tree of a store of their own, once a reader has needed one.
+    packed: OnceLock<(Store, Tree)>,
 }
 
+/// Resizes a reservation, making room in whatever way the caller can.
+type Resize<'a> = &'a mut dyn FnMut(&mut Reservation, usize) -> Result<(), Full>;
+
+/// Making room.
 impl Dense {
-    /// Unpacks `tree`, with coordinates relative to `anchor`, into at most `room` bytes.
-    pub fn new(
-        store: &Store,
-        tree: Tree,
-        anchor: &Point,
+    fn empty(
+        kernel: &Arc<Kernel>,
+        layout: Layout,
         grid: Option<Grid>,
-        room: usize,
+        anchor: Point,
+        budget: &Budget,
     ) -> Result<Self, Full> {
-        let nothing = Slot {
-            cells: Box::new(Tile::EMPTY),
-            at: (0, 0),
-            around: [0; 9],
-            unmade: 0,
-            seams: None,
-        };
-        let mut dense = Self {
-            grid,
-            slots: vec![nothing],
-            index: HashMap::default(),
-            awake: vec![0],
+        Ok(Self {
+            kernel: Arc::clone(kernel),
+            layout,
+            anchor,
+            slots: Slots::new(grid),
+            now: Buffer::new()?,
+            before: Buffer::new()?,
+            passes: [None; 2],
+            is_all_awake: false,
+            awake: Vec::new(),
+            wanted: Vec::new(),
             active: Vec::new(),
-            drafts: Vec::new(),
-            last_pass: None,
             prune_at: 0,
-            max_tiles: (room / (BYTES_PER_TILE + BYTES_PER_STORED_TILE)).min(u32::MAX as usize / 2),
-            cell_updates: 0,
-        };
-        // Listing the leaves holds a whole row of them, which a small tree can make endless.
-        // Counting them is a pass over the tree, so it is skipped where any row would be small.
-        let max_leaves = dense.max_tiles as u64 * (LEAVES_ACROSS * LEAVES_ACROSS) as u64;
-        let is_wide =
-            1u64.checked_shl(tree.level - LEAF_LEVEL).is_none_or(|row| row > max_leaves / 16);
-        if is_wide && tree.occupied(store, LEAF_LEVEL) > max_leaves {
+            capacity: 0,
+            reservation: budget.reservation(),
+            packed: OnceLock::new(),
+        })
+    }
+
+    pub fn try_clone(&self, store: &mut Store) -> Result<Self, Full> {
+        let mut copy =
+            Self::empty(&self.kernel, self.layout, None, self.anchor.clone(), store.budget())?;
+        let used = self.slots.len();
+        copy.grow_to(used, self.slots.seam_bytes, &mut |held, bytes| store.make_room(held, bytes))?;
+        copy.slots.clone_from(&self.slots);
+        copy.now.copy_from(&self.now, used);
+        copy.before.copy_from(&self.before, used);
+        copy.awake[..used].copy_from_slice(&self.awake[..used]);
+        copy.active.extend_from_slice(&self.active);
+        let Self { passes, is_all_awake, prune_at, .. } = *self;
+        Ok(Self { passes, is_all_awake, prune_at, wanted: self.wanted.clone(), ..copy })
+    }
+
+    fn grow_to(&mut self, capacity: usize, seam_bytes: usize, resize: Resize) -> Result<(), Full> {
+        if capacity > u32::MAX as usize {
             return Err(Full);
         }
-        for (corner, leaf) in tree.leaves(store, anchor) {
-            let slot = dense.slot_at(tile_of(corner));
-            dense.check_room()?;
-            let (left, top) = corner_of(tile_of(corner));
-            let tile = &mut dense.slots[slot].cells;
-            for (y, cells) in ((corner.1 - top) as usize..).zip(store.leaf(leaf).0) {
-                tile.set_row(y, tile.row(y) | u64::from(cells) << (corner.0 - left));
+        let seam_bytes = seam_bytes.next_multiple_of(SEAM_BYTES_AHEAD);
+        resize(
+            &mut self.reservation,
+            capacity * (BYTES_PER_TILE + BYTES_PER_PACKED_TILE) + seam_bytes,
+        )?;
+        self.reservation.set_standby(capacity * BYTES_PER_PACKED_TILE);
+        if capacity > self.capacity {
+            self.slots.grow_to(capacity)?;
+            self.now.grow_to(capacity, self.slots.len())?;
+            self.before.grow_to(capacity, self.slots.len())?;
+            self.active.try_reserve_exact(capacity - self.active.len())?;
+            self.awake.resize(capacity.next_multiple_of(8), 0);
+            self.capacity = capacity;
+        }
+        Ok(())
+    }
+
+    /// The slot of a tile, which is made if there is none.
+    fn slot_at(&mut self, at: Cell, resize: Resize) -> Result<usize, Full> {
+        if let slot @ 1.. = self.slots.find(at) {
+            return Ok(slot);
+        }
+        let (len, seam_bytes) = (self.slots.len(), self.slots.seam_bytes);
+        if len >= self.capacity {
+            // Near the limit, a smaller growth may still fit.
+            self.grow_to(len + len / 2 + 16, seam_bytes, &mut Reservation::resize)
+                .or_else(|Full| self.grow_to(len + len / 16 + 1, seam_bytes, resize))?;
+        } else if seam_bytes > 0 {
+            self.grow_to(self.capacity, seam_bytes, resize)?;
+        }
+        Ok(self.slots.add(at))
+    }
+
+    /// Drops the empty tiles that ships leave behind.
+    fn prune(&mut self) {
+        let is_needed = |&slot: &usize| {
+            let has_cells = |buffer: &Buffer| buffer.tiles[slot] != Tile::EMPTY;
+            slot == 0 || self.awake[slot] != 0 || has_cells(&self.now) || has_cells(&self.before)
+        };
+        let used = self.slots.len();
+        let kept: Vec<usize> = (0..used).filter(is_needed).collect();
+        self.slots.keep(&kept);
+        self.now.keep(&kept, used);
+        self.before.keep(&kept, used);
+        kept.iter().enumerate().for_each(|(to, &from)| self.awake.swap(to, from));
+        self.prune_at = (kept.len() + self.wanted.len()) * 3 / 2 + 32;
+    }
+}
+
+/// Advancing.
+impl Dense {
+    /// Whether more passes like this one would only swap the buffers.
+    pub fn is_asleep(&self, pass: Pass) -> bool {
+        self.passes[0] == Some(pass)
+            && self.passes[1].is_some_and(|last| last.generations == pass.generations)
+            && self.active.is_empty()
+    }
+
+    /// Makes some of the tiles that `pass` needs, and says whether it has them all. The cells stay as they are.
+    pub fn prepare(&mut self, store: &mut Store, pass: Pass) -> Result<bool, Full> {
+        if self.passes[0] != Some(pass) && !mem::replace(&mut self.is_all_awake, true) {
+            for slot in 1..self.slots.len() {
+                if self.passes == [None; 2] {
+                    self.before.mark_changed(slot);
+                }
+                self.awake[slot] |= u8::from(self.before.tiles[slot] != Tile::EMPTY);
+                self.wake_around(slot, self.now.tiles[slot].changes_since(&Tile::EMPTY));
             }
         }
-        dense.prune_at = 2 * dense.slots.len() + 64;
-        Ok(dense)
-    }
-
-    pub fn to_tree(&self, store: &mut Store, anchor: &Point) -> Result<Tree, Full> {
-        let leaves = self.slots.iter().flat_map(|slot| {
-            (0..LEAVES_ACROSS * LEAVES_ACROSS).filter_map(move |n| {
-                let (x, y) = (n % LEAVES_ACROSS, n / LEAVES_ACROSS);
-                let leaf = Leaf(array::from_fn(|row| {
-                    (slot.cells.row(16 * y as usize + row) >> (16 * x)) as u16
-                }));
-                (!leaf.is_empty()).then_some((
-                    (slot.at.0 * LEAVES_ACROSS + x, slot.at.1 * LEAVES_ACROSS + y),
-                    leaf,
-                ))
-            })
-        });
-        Tree::from_leaves(store, leaves.collect(), anchor)
-    }
-
-    pub fn len(&self) -> usize {
-        self.slots.len()
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.slots.len() * BYTES_PER_TILE
-    }
-
-    fn check_room(&self) -> Result<(), Full> {
-        if self.slots.len() > self.max_tiles { Err(Full) } else { Ok(()) }
-    }
-
-    /// The tiles that the last pass computed.
-    pub fn width(&self) -> usize {
-        if self.last_pass.is_some() { self.active.len() } else { self.slots.len() }
-    }
-
-    /// Whether more passes like the last would change nothing.
-    pub fn is_asleep(&self, pass: Pass) -> bool {
-        self.last_pass == Some(pass) && self.active.is_empty()
-    }
-
-    /// Advances by `pass`, on the current rayon pool if `parallel`. On failure the cells are as they were.
-    pub fn advance(&mut self, kernel: &Kernel, pass: Pass, parallel: bool) -> Result<(), Full> {
-        if self.slots.len() >= self.prune_at.min(self.max_tiles) {
+        if self.slots.len() >= self.prune_at {
             self.prune();
         }
-        if self.last_pass.replace(pass) != Some(pass) {
-            (1..self.slots.len()).for_each(|slot| {
-                self.wake_around(slot, self.slots[slot].cells.changes_since(&Tile::EMPTY))
-            });
+        for _ in 0..MADE_AT_A_TIME {
+            let Some(&at) = self.wanted.last() else { break };
+            let resize = &mut |held: &mut Reservation, bytes| store.make_room(held, bytes);
+            let slot = self.slot_at(at, resize).or_else(|Full| {
+                self.prune();
+                self.slot_at(at, resize)
+            })?;
+            self.awake[slot] = 1;
+            self.wanted.pop();
         }
-        self.check_room()?;
-        self.list_active();
+        Ok(self.wanted.is_empty())
+    }
 
-        let (mut drafts, active) = (mem::take(&mut self.drafts), mem::take(&mut self.active));
-        if drafts.len() < active.len() {
-            drafts.resize_with(active.len(), || (Box::new(Tile::EMPTY), 0));
+    /// Advances by a pass that is prepared, on the current rayon pool if `is_parallel`, and returns
+    /// the cell updates that it took.
+    pub fn advance(&mut self, pass: Pass, is_parallel: bool) -> u64 {
+        // If a panic cuts the pass short, `now` is still whole, and the next pass wakes every tile.
+        let [_, last] = mem::take(&mut self.passes);
+        (self.is_all_awake, self.packed) = (false, OnceLock::new());
+        self.list_active();
+        let mut active = mem::take(&mut self.active);
+        let sources =
+            Sources { kernel: &self.kernel, slots: &self.slots, tiles: &self.now.tiles, pass };
+        sources.advance(&mut active, &mut self.before.tiles, 0, is_parallel);
+        mem::swap(&mut self.now, &mut self.before);
+        for &(slot, changes) in active.iter().filter(|(_, changes)| *changes != 0) {
+            self.now.mark_changed(slot as usize);
+            self.wake_around(slot as usize, changes);
         }
-        let draw = |(slots, drafts): (&[u32], &mut [Draft])| {
-            slots.iter().zip(drafts).for_each(|(&slot, draft)| {
-                self.draw(kernel, pass, &self.slots[slot as usize], draft)
-            });
-        };
-        if parallel && active.len() > 4 * BATCH {
-            active.par_chunks(BATCH).zip(drafts.par_chunks_mut(BATCH)).for_each(draw);
-        } else {
-            draw((&active, &mut drafts));
-        }
-        for (&slot, (cells, changes)) in active.iter().zip(&mut drafts) {
-            mem::swap(&mut self.slots[slot as usize].cells, cells);
-            self.wake_around(slot as usize, *changes);
-        }
-        self.cell_updates +=
-            (active.len() * TILE_SIDE * TILE_SIDE) as u128 * u128::from(pass.generations);
-        (self.drafts, self.active) = (drafts, active);
-        Ok(())
+        (self.active, self.passes) = (active, [last, Some(pass)]);
+        (self.active.len() * TILE_SIDE * TILE_SIDE) as u64 * u64::from(pass.generations)
     }
 
     fn list_active(&mut self) {
         self.active.clear();
         self.awake[0] = 0;
-        for (group, flags) in self.awake.chunks_mut(8).enumerate() {
-            let word =
-                flags.iter_mut().rev().fold(0, |word, flag| word << 8 | u64::from(mem::take(flag)));
-            self.active.extend(set_bits(word).map(|bit| 8 * group as u32 + bit / 8));
+        let groups = &mut self.awake.as_chunks_mut().0[..self.slots.len().div_ceil(8)];
+        for (flags, first) in groups.iter_mut().zip((0..).step_by(8)) {
+            let word = u64::from_le_bytes(mem::take(flags));
+            self.active.extend(set_bits(word).map(|bit| (first + bit / 8, 0)));
         }
-    }
-
-    fn draw(&self, kernel: &Kernel, pass: Pass, slot: &Slot, (next, changes): &mut Draft) {
-        let cells = |slot: u32| &*self.slots[slot as usize].cells;
-        let around = array::from_fn(|direction| cells(slot.around[direction]));
-        **next = *around[4];
-        *changes = match &slot.seams {
-            None => kernel.advance_tile(around, None, pass, next),
-            Some(seams) => {
-                let images = seams.images(|at| cells(self.index.get(&at).copied().unwrap_or(0)));
-                kernel.advance_tile(
-                    around,
-                    Some(Border { inside: &seams.inside, images: images.as_ref() }),
-                    pass,
-                    next,
-                )
-            }
-        };
     }
 
     #[inline]
     fn wake_around(&mut self, slot: usize, changes: u16) {
-        for direction in set_bits((changes & self.slots[slot].unmade).into()) {
-            self.slot_at(beside(self.slots[slot].at, direction as usize));
-        }
-        for (direction, &neighbour) in self.slots[slot].around.iter().enumerate() {
+        let Slot { at, around, unmade, seams } = &self.slots.list[slot];
+        for (direction, &neighbour) in around.iter().enumerate() {
             self.awake[neighbour as usize * usize::from(changes >> direction & 1)] = 1;
         }
-        if let Some(seams) = self.slots[slot].seams.take_if(|_| changes != 0) {
-            for &source in &seams.sources {
-                let source = self.slot_at(source);
-                self.awake[source] = 1;
-            }
-            self.slots[slot].seams = Some(seams);
+        for direction in set_bits((changes & unmade).into()) {
+            self.wanted.push(beside(*at, direction as usize));
         }
-    }
-
-    fn slot_at(&mut self, at: Cell) -> usize {
-        if let Some(&slot) = self.index.get(&at) {
-            return slot as usize;
-        }
-        let seams = self.grid.as_ref().and_then(|grid| Seams::new(grid, at));
-        self.insert(at, Box::new(Tile::EMPTY), seams)
-    }
-
-    fn insert(&mut self, at: Cell, cells: Box<Tile>, seams: Option<Box<Seams>>) -> usize {
-        let slot = self.slots.len() as u32;
-        self.index.insert(at, slot);
-        self.slots.push(Slot { cells, at, around: [0; 9], unmade: 0, seams });
-        self.awake.push(0);
-        for direction in 0..9 {
-            if let Some(&neighbour) = self.index.get(&beside(at, direction)) {
-                self.slots[slot as usize].around[direction] = neighbour;
-                self.slots[neighbour as usize].around[8 - direction] = slot;
-                self.slots[neighbour as usize].unmade &= !(1 << (8 - direction));
-            } else if self
-                .grid
-                .is_none_or(|grid| grid.meets(corner_of(beside(at, direction)), SIDE))
-            {
-                self.slots[slot as usize].unmade |= 1 << direction;
+        for &source in seams.iter().filter(|_| changes != 0).flat_map(|seams| &seams.sources) {
+            match self.slots.find(source) {
+                0 => self.wanted.push(source),
+                slot => self.awake[slot] = 1,
             }
         }
-        slot as usize
     }
 
-    /// Drops the empty tiles that ships leave behind, and puts the rest in the order of their rows.
-    fn prune(&mut self) {
-        let is_needed = |(slot, awake): &(Slot, u8)| *awake != 0 || *slot.cells != Tile::EMPTY;
-        let mut kept: Vec<_> =
-            self.slots.drain(1..).zip(self.awake.drain(1..)).filter(is_needed).collect();
-        kept.sort_unstable_by_key(|(slot, _)| (slot.at.1, slot.at.0));
-        self.index.clear();
-        for (Slot { cells, at, seams, .. }, awake) in kept {
-            let slot = self.insert(at, cells, seams);
-            self.awake[slot] = awake;
+    /// Must follow the last of some passes, before the cells are read.
+    pub fn summarise(&mut self) {
+        self.now.summarise(&self.kernel, &self.slots);
+    }
+}
+
+/// Reading.
+impl Dense {
+    pub fn tiles(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// The tiles that the last pass computed.
+    pub fn awake(&self) -> usize {
+        if self.passes[1].is_some() { self.active.len() } else { self.slots.len() }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.slots.len() * BYTES_PER_TILE + self.slots.seam_bytes
+    }
+
+    pub fn population(&self) -> u64 {
+        self.now.population()
+    }
+
+    pub fn bounding_box(&self) -> Option<Rect> {
+        let (min, max) = self.now.corners(self.slots.len())?;
+        let Point { x, y } = &self.anchor;
+        Some(Rect { min_x: x + min.0, min_y: y + min.1, max_x: x + max.0, max_y: y + max.1 })
+    }
+}
+
+/// What a pass reads.
+struct Sources<'a> {
+    kernel: &'a Kernel,
+    slots: &'a Slots,
+    tiles: &'a [Tile],
+    pass: Pass,
+}
+
+impl Sources<'_> {
+    /// `next` starts at the slot `first`, and reaches all of `active`, which is in order.
+    fn advance(
+        &self,
+        active: &mut [(u32, u16)],
+        next: &mut [Tile],
+        first: usize,
+        is_parallel: bool,
+    ) {
+        if is_parallel && active.len() > BATCH {
+            let (early, late) = active.split_at_mut(active.len() / 2);
+            let middle = late[0].0 as usize;
+            let (next_early, next_late) = next.split_at_mut(middle - first);
+            rayon::join(
+                || self.advance(early, next_early, first, true),
+                || self.advance(late, next_late, middle, true),
+            );
+            return;
         }
-        self.prune_at = 2 * self.slots.len() + 64;
+        for (slot, changes) in active {
+            *changes = self
+                .advance_tile(&self.slots.list[*slot as usize], &mut next[*slot as usize - first]);
+        }
+    }
+
+    #[inline]
+    fn advance_tile(&self, slot: &Slot, next: &mut Tile) -> u16 {
+        let around = array::from_fn(|direction| &self.tiles[slot.around[direction] as usize]);
+        let Some(seams) = &slot.seams else {
+            return self.kernel.advance_tile(around, None, self.pass, next);
+        };
+        let images = seams.images(|at| &self.tiles[self.slots.find(at)]);
+        let border = Border { inside: &seams.inside, images: images.as_ref() };
+        self.kernel.advance_tile(around, Some(border), self.pass, next)
     }
 }

@@ -4,7 +4,7 @@
 //! images evolve like their originals for a whole pass, as long as the rule cannot tell a turned
 //! neighbourhood from a straight one. For other rules, passes on twisted grids are one generation.
 
-use super::corner_of;
+use super::lattice::{corner_of, tile_of};
 use crate::geometry::Cell;
 use crate::kernel::{HALO, TILE_SIDE, Tile, WINDOW_SIDE, Window};
 use crate::rule::Grid;
@@ -28,15 +28,14 @@ pub(super) struct Seams {
 
 impl Seams {
     /// `None` if the tile's window lies wholly on the grid.
-    pub fn new(grid: &Grid, tile: Cell) -> Option<Box<Self>> {
+    pub fn new(grid: &Grid, tile: Cell) -> Option<Self> {
         let (left, top) = corner_of(tile);
         let position =
             |x: usize, y: usize| (left - HALO as i64 + x as i64, top - HALO as i64 + y as i64);
         if grid.holds(position(0, 0)) && grid.holds(position(WINDOW_SIDE - 1, WINDOW_SIDE - 1)) {
             return None;
         }
-        let mut seams =
-            Box::new(Self { inside: [0; WINDOW_SIDE], sources: Vec::new(), runs: Vec::new() });
+        let mut seams = Self { inside: [0; WINDOW_SIDE], sources: Vec::new(), runs: Vec::new() };
         for (x, y) in (0..WINDOW_SIDE).flat_map(|y| (0..WINDOW_SIDE).map(move |x| (x, y))) {
             if grid.holds(position(x, y)) {
                 seams.inside[y] |= 1 << x;
@@ -46,11 +45,16 @@ impl Seams {
                 seams.show(original, (x as u8, y as u8));
             }
         }
+        seams.runs.shrink_to_fit();
         Some(seams)
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + self.sources.capacity() * size_of::<Cell>() + size_of_val(&*self.runs)
+    }
+
     fn show(&mut self, original: Cell, to: (u8, u8)) {
-        let tile = super::tile_of(original);
+        let tile = tile_of(original);
         let (left, top) = corner_of(tile);
         let from = ((original.0 - left) as u8, (original.1 - top) as u8);
         let source = self.sources.iter().position(|&known| known == tile).unwrap_or_else(|| {

@@ -1,187 +1,250 @@
 //! One step of Hashlife or StreamLife, across the threads and under the memory ceiling.
 //!
-//! When the store fills, every thread unwinds, the store grows or is collected, and the step
-//! starts again from the top, where the results that were kept lead it straight back.
+//! When the store fills or the caller wants a pause, every thread unwinds. The step later starts
+//! again from the top, where the results that were kept lead it straight back.
 
+mod lanes;
+mod progress;
 mod recursion;
 mod streamlife;
 mod stride;
 mod team;
+#[cfg(test)]
+mod tests;
 mod traffic;
 mod worker;
 
+pub(crate) use progress::Reach;
 pub(crate) use stride::Stride;
 pub(crate) use traffic::block_headings;
 
+use crate::geometry::Level;
 use crate::kernel::Kernel;
-use crate::store::{Full, Id, Kept, Store};
-use crate::tree::{Root, Tree};
+use crate::light_cone::LightCone;
+use crate::store::{Full, Id, Kept, PerEpoch, Reservation, Store};
+use crate::tree::{Root, SHALLOW_LEVELS, Tree};
+use progress::Position;
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 use stride::Layers;
 use team::{Rank, Team};
 use traffic::Traffic;
-use worker::{Halt, Kit, Position, Step, Worker};
+use worker::{Halt, Scratch, Step, Worker};
 
+/// The most squares that advance together. More would not overlap more waits for memory.
 const MAX_CHUNK: usize = 128;
+
+/// What the lists of one level take for each square of a chunk.
+const LIST_BYTES: usize = 256;
+
+/// The lists of all levels and threads take at most one part in this many of the memory limit.
+const LISTS_DIVISOR: usize = 32;
+
+/// The stack that the recursion takes for each level.
+const FRAME_BYTES: usize = 1024;
+const HELPER_STACK_BYTES: usize = 512 << 10;
+
+/// The memos of lanes take this much for each node of the store, and at least this much in all.
+const LANE_BYTES_PER_NODE: usize = 2;
+const LEAST_LANE_BYTES: usize = 4 << 20;
 
 /// Other threads are started only for a step that has lasted this long.
 const SOLO_TIME: Duration = Duration::from_micros(500);
 
-/// A step that needs more collections than this is thrashing.
-const MAX_COLLECTIONS: u32 = 64;
-
 pub(crate) enum Outcome {
     /// The layers, a stride later.
     Done(Vec<Root>),
-    /// The poll asked for a stop.
-    Stopped,
-    /// A smaller stride may fit where this one did not.
-    Crowded,
+    /// The poll asked for it.
+    Paused,
+    /// The store was full, and this is what was kept of it.
+    Collected(Kept),
 }
 
 /// The answer to a poll, by rising urgency.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Demand {
-    GoOn,
-    /// The run will go on, so the store's upkeep is worth finishing.
-    GiveUp,
+pub(crate) enum Signal {
+    Continue,
+    /// The run will go on, so the store's upkeep is worth finishing first.
+    Pause,
     Stop,
 }
 
-/// Told the base-2 logarithm of the generations covered so far and the bytes in use.
-type Poll<'a, Answer> = &'a mut dyn FnMut(f64, usize) -> Answer;
+/// Is told how far the step has come, and the bytes in use.
+type Poll<'a, Answer> = &'a mut dyn FnMut(Reach, usize) -> Answer;
 
-#[derive(Default)]
+/// What lasts from step to step, beside the store.
 pub(crate) struct Hashlife {
-    kits: Vec<Kit>,
-    traffic: Traffic,
+    scratches: Vec<Scratch>,
+    traffic: PerEpoch<Traffic>,
+    reservation: Reservation,
 }
 
-/// What stays the same while a step is tried again and again.
-pub(crate) struct Order<'a> {
+/// A step to take.
+pub(crate) struct Request<'a> {
     pub kernel: &'a Kernel,
+    pub cone: LightCone,
     pub threads: usize,
     pub stride: Stride,
     /// One tree for Hashlife, or two for StreamLife.
     pub layers: &'a [Root],
-    /// Shown the store each time that it fills; true stops the step.
-    pub inspect: &'a dyn Fn(&Store) -> bool,
+}
+
+impl Request<'_> {
+    /// The level of a square that the cells cannot leave, however fast they move.
+    fn level(&self) -> Level {
+        let highest = self.layers.iter().map(|root| root.tree().level).fold(0, Level::max);
+        (highest + 2).max(self.cone.level_to_contain(self.stride.exponent()))
+    }
 }
 
 impl Hashlife {
-    /// How many results were asked for, and how many of them had to be computed.
-    pub fn counts(&self) -> (u64, u64) {
-        self.kits
-            .iter()
-            .fold((0, 0), |(asked, computed), kit| (asked + kit.asked, computed + kit.computed))
+    pub fn new(store: &Store) -> Self {
+        let reservation = store.budget().reservation();
+        Self { scratches: Vec::new(), traffic: PerEpoch::default(), reservation }
     }
 
-    pub fn step(&mut self, store: &mut Store, order: &Order, poll: Poll<Demand>) -> Outcome {
-        if self.kits.len() < order.threads {
-            self.kits.resize_with(order.threads, Kit::default);
+    /// Gives back the memory that it holds between steps.
+    pub fn release(&mut self) {
+        for scratch in &mut self.scratches {
+            *scratch = Scratch::after(scratch);
         }
-        if order.layers.len() == 2 {
-            store.budget_per_node(Traffic::BYTES_PER_NODE);
+        self.traffic = PerEpoch::default();
+        self.reservation.force(0);
+    }
+
+    /// How many results were asked for, and how many of them had to be computed.
+    pub fn counts(&self) -> (u64, u64) {
+        let sum = |count: fn(&Scratch) -> u64| self.scratches.iter().map(count).sum();
+        (sum(|scratch| scratch.asked), sum(|scratch| scratch.computed))
+    }
+
+    /// An even sample of the squares that were computed last.
+    pub fn samples(&mut self, store: &Store) -> Vec<Id> {
+        let first = self.scratches.first_mut();
+        first.map_or_else(Vec::new, |scratch| scratch.samples.of(store.epoch()).clone().into())
+    }
+
+    /// Fails if there is no room even to start.
+    pub fn step(
+        &mut self,
+        store: &mut Store,
+        request: &Request,
+        poll: Poll<Signal>,
+    ) -> Result<Outcome, Full> {
+        if self.scratches.len() < request.threads {
+            self.scratches.resize_with(request.threads, Scratch::default);
         }
-        let (started, mut reached, mut collections, mut emptied) =
-            (Instant::now(), f64::NEG_INFINITY, 0, false);
+        store.set_threads(request.threads);
+        let (started, mut signal) = (Instant::now(), Signal::Continue);
+        let mut ask = |reach: Reach, bytes: usize| {
+            signal = signal.max(poll(reach, bytes));
+            signal
+        };
         loop {
-            let mut demand = Demand::GoOn;
-            let mut ask = |further: f64, bytes: usize| {
-                reached = reached.max(further);
-                demand = demand.max(poll(reached, bytes));
-                demand
+            let chunk = self.reserve(store, request)?;
+            let bytes = store.bytes();
+            if !store.finish_index(&mut || ask(Reach::NONE, bytes) == Signal::Stop) {
+                return Ok(Outcome::Paused);
+            }
+            let mut is_asked_to_end = false;
+            let mut must_end = |reach, bytes| {
+                is_asked_to_end = ask(reach, bytes) != Signal::Continue;
+                is_asked_to_end
             };
-            let bytes = store.bytes();
-            if !store.finish_index(&mut || ask(f64::NEG_INFINITY, bytes) == Demand::Stop) {
-                return Outcome::Stopped;
-            }
-            let mut must_end = |further, bytes| ask(further, bytes) != Demand::GoOn;
-            if let Ok(trees) = self.attempt(store, order, started, &mut must_end) {
-                return Outcome::Done(
+            if let Ok(trees) = self.attempt(store, request, chunk, started, &mut must_end) {
+                return Ok(Outcome::Done(
                     trees.into_iter().map(|tree| Root::new(store, tree)).collect(),
-                );
+                ));
             }
-            let bytes = store.bytes();
-            let frontier: Vec<Id> =
-                self.kits.iter_mut().flat_map(|kit| mem::take(&mut kit.frontier)).collect();
-            if must_end(f64::NEG_INFINITY, bytes) || (order.inspect)(store) {
-                return Outcome::Stopped;
+            if is_asked_to_end {
+                return Ok(Outcome::Paused);
             }
-            let mut stop = || ask(f64::NEG_INFINITY, bytes) == Demand::Stop;
-            if store.grow(&mut stop) {
-                continue;
-            }
-            self.traffic = Traffic::default();
-            collections += 1;
-            match store.collect(Kept::Recent, &frontier, &mut stop) {
-                None => return Outcome::Stopped,
-                // With nothing but the pattern kept, a second try would end as the first did.
-                Some(Kept::Pinned) if mem::replace(&mut emptied, true) => return Outcome::Crowded,
-                Some(_) if collections > MAX_COLLECTIONS && order.stride.exponent() > 0 => {
-                    return Outcome::Crowded;
-                }
-                Some(_) if collections > MAX_COLLECTIONS * 16 => return Outcome::Crowded,
-                Some(_) => {}
+            if !store.grow() {
+                let bytes = store.bytes();
+                let frontiers =
+                    self.scratches.iter_mut().map(|scratch| mem::take(&mut scratch.frontier));
+                let frontier: Vec<Id> = frontiers.flatten().collect();
+                self.traffic = PerEpoch::default();
+                let stop = &mut || ask(Reach::NONE, bytes) == Signal::Stop;
+                let kept = store.collect(Kept::Recent, &frontier, stop);
+                return Ok(kept.map_or(Outcome::Paused, Outcome::Collected));
             }
         }
+    }
+
+    /// Reserves what the threads will hold beside the store, and returns the chunk that it allows.
+    fn reserve(&mut self, store: &mut Store, request: &Request) -> Result<usize, Full> {
+        let (level, limit) = (request.level(), store.budget().limit());
+        let lists = level as usize * request.threads * LIST_BYTES;
+        let chunk = (limit / LISTS_DIVISOR / lists).clamp(1, MAX_CHUNK);
+        let stacks = level.saturating_sub(SHALLOW_LEVELS) as usize * request.threads * FRAME_BYTES;
+        let mut bytes = lists * chunk + stacks;
+        if request.layers.len() == 2 {
+            bytes += store.capacities().nodes * Traffic::BYTES_PER_NODE + lane_bytes(store);
+        }
+        if bytes > self.reservation.bytes() {
+            store.make_room(&mut self.reservation, bytes)?;
+        }
+        Ok(chunk)
     }
 
     fn attempt(
         &mut self,
         store: &mut Store,
-        order: &Order,
+        request: &Request,
+        chunk: usize,
         started: Instant,
         poll: Poll<bool>,
     ) -> Result<Vec<Tree>, Halt> {
-        self.kits.iter_mut().for_each(|kit| kit.frontier.clear());
-        // Nothing can leave the result if the cells start within its central half, however fast they move.
-        let highest = order.layers.iter().map(|root| root.tree().level).fold(0, u32::max);
-        let level = (highest + 2).max(order.stride.exponent() + 3);
-        let padded = order.layers.iter().map(|root| Ok(root.tree().expanded(store, level)?.id));
+        let &Request { kernel, cone, threads, stride, layers } = request;
+        self.scratches.iter_mut().for_each(|scratch| scratch.frontier.clear());
+        let level = request.level();
+        let padded = layers.iter().map(|root| Ok(root.tree().expanded(store, level)?.id(store)));
         let mut squares = padded.collect::<Result<Vec<Id>, Full>>()?;
         let layers = if squares.len() == 2 { Layers::Two } else { Layers::One };
+        let traffic = self.traffic.of(store.epoch());
         if layers == Layers::Two {
-            self.traffic.cover(store);
-            self.kits.iter_mut().for_each(|kit| kit.lanes.prepare(store, order.threads));
+            traffic.cover(store)?;
+            for scratch in &mut self.scratches {
+                scratch.lanes.of(store.epoch()).max_bytes = lane_bytes(store) / threads;
+            }
         }
 
-        let team = Team::new(order.threads);
-        // A chunk's frontier at every level must be small beside the store.
-        let chunk = (store.limit() >> 16).clamp(1, MAX_CHUNK);
-        let step = Step {
-            store,
-            kernel: order.kernel,
-            traffic: &self.traffic,
-            team: &team,
-            stride: order.stride,
-            chunk,
-        };
-        let (lead, helpers) =
-            self.kits[..order.threads].split_first_mut().expect("there is a thread");
+        let (team, layout) = (&Team::new(threads), store.layout());
+        let base_level = layout.block_level() + *FUSE;
+        let step = Step { store, kernel, traffic, team, layout, cone, stride, base_level, chunk };
+        let (own, helpers) =
+            self.scratches[..threads].split_first_mut().expect("there is a thread");
         thread::scope(|scope| {
-            let _dismiss = HaltOnDrop(&team);
+            let _halt = HaltOnDrop(team);
             let mut helpers = helpers.iter_mut().zip(1..);
             let mut poll = |trail: &[Position]| {
                 if started.elapsed() >= SOLO_TIME {
-                    for (kit, seat) in helpers.by_ref() {
+                    for (scratch, index) in helpers.by_ref() {
+                        let builder = thread::Builder::new().stack_size(HELPER_STACK_BYTES);
                         // If the system refuses a thread, the others do its share.
-                        let _ = thread::Builder::new()
-                            .spawn_scoped(scope, move || help(step, kit, seat));
+                        let _ = builder.spawn_scoped(scope, move || help(step, scratch, index));
                     }
                 }
-                poll(worker::reached(trail, step.stride), step.store.bytes())
+                poll(Reach::of(trail, stride, cone), step.store.bytes())
             };
-            Worker::new(step, lead, 0, &mut poll).advance(Rank { level, layers }, &mut squares)
+            Worker::new(step, own, 0, &mut poll).advance(Rank { level, layers }, &mut squares)
         })?;
-        squares.into_iter().map(|id| Ok(Tree { id, level: level - 1 }.trimmed(store)?)).collect()
+        squares.into_iter().map(|id| Ok(Tree::new(store, id, level - 1).trimmed(store)?)).collect()
     }
 }
 
-fn help(step: Step, kit: &mut Kit, seat: usize) {
-    let _dismiss = HaltOnDrop(step.team);
-    let _ = Worker::new(step, kit, seat, &mut |_| false).help_until(Rank::ANY, || false);
+static FUSE: std::sync::LazyLock<u32> =
+    std::sync::LazyLock::new(|| std::env::var("FUSE").map_or(1, |v| v.parse().unwrap()));
+
+fn lane_bytes(store: &Store) -> usize {
+    let least = LEAST_LANE_BYTES.min(store.budget().limit() / LISTS_DIVISOR);
+    (store.capacities().nodes * LANE_BYTES_PER_NODE).max(least)
+}
+
+fn help(step: Step, scratch: &mut Scratch, index: usize) {
+    let _halt = HaltOnDrop(step.team);
+    let _ = Worker::new(step, scratch, index, &mut |_| false).help_until(Rank::ANY, || false);
 }
 
 /// However a thread leaves, even by a panic, no other waits for it.

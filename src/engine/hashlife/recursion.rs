@@ -6,9 +6,11 @@
 use super::stride::Layers;
 use super::team::Rank;
 use super::worker::{Halt, Worker};
-use crate::geometry::{BLOCK_LEVEL, Level, Quad};
-use crate::leaf::Leaf;
+use crate::geometry::{Level, NE, NW, QUADRANTS, Quad, SE, SW, opposite};
 use crate::store::{Full, Id};
+
+/// The kernel takes this many squares at a time, so that their leaves stay in the nearest cache.
+const GATHERED: usize = 16;
 
 impl Worker<'_> {
     /// Computes and publishes the results of claimed jobs.
@@ -19,7 +21,9 @@ impl Worker<'_> {
                 worker.unpack(rank.layers, squares);
             }
             match rank.layers {
-                Layers::One if rank.level == BLOCK_LEVEL => worker.evolve_blocks(squares)?,
+                Layers::One if rank.level <= worker.step.base_level => {
+                    worker.evolve_in_kernel(rank.level, squares)?
+                }
                 Layers::One => worker.evolve(rank, squares)?,
                 Layers::Two => worker.evolve_pairs(rank.level, squares)?,
             }
@@ -30,17 +34,35 @@ impl Worker<'_> {
         })
     }
 
-    fn evolve_blocks(&mut self, blocks: &mut Vec<Id>) -> Result<(), Full> {
-        let store = self.step.store;
-        blocks
-            .iter()
-            .flat_map(|&block| store.children(block))
+    /// The base case, for blocks or for squares of four blocks.
+    fn evolve_in_kernel(&mut self, level: Level, squares: &mut Vec<Id>) -> Result<(), Full> {
+        let (store, kernel) = (self.step.store, self.step.kernel);
+        let pass = self.step.stride.pass(self.step.cone, level);
+        let children = || squares.iter().flat_map(|&square| store.children(square));
+        let (gathered, centres) = (&mut self.scratch.squares, &mut self.scratch.leaves);
+        centres.clear();
+        if level == self.step.layout.block_level() {
+            children().for_each(|leaf| store.prefetch_leaf(leaf));
+            for &block in squares.iter() {
+                kernel.advance_blocks(&[store.block(block)], pass, centres);
+            }
+            return self.intern_leaves(squares);
+        }
+        children().for_each(|block| store.prefetch_node(block));
+        children()
+            .flat_map(|block| store.children(block))
             .for_each(|leaf| store.prefetch_leaf(leaf));
-        self.kit.leaves.clear();
-        let leaves: Vec<_> =
-            blocks.iter().map(|&block| store.block(block).map(|leaf| *leaf)).collect();
-        self.step.kernel.advance_blocks(&leaves, self.step.stride.pass(), &mut self.kit.leaves);
-        self.intern_leaves(blocks)
+        for some in squares.chunks(GATHERED) {
+            gathered.clear();
+            gathered.extend(
+                some.iter().map(|&square| store.children(square).map(|id| store.block(id))),
+            );
+            kernel.advance_squares(gathered, pass, centres);
+        }
+        self.intern_leaves(squares)?;
+        self.scratch.keys.clear();
+        self.scratch.keys.extend_from_slice(squares.as_chunks().0);
+        self.intern(squares)
     }
 
     /// Replaces each of `squares` by its later centre, whatever the store knows of it.
@@ -52,11 +74,11 @@ impl Worker<'_> {
             worker.advance(below, parts)?;
 
             // 2. Four squares from those, advanced again, or only cut to size in a reduced step.
-            worker.kit.keys.clear();
-            worker.kit.keys.extend(parts.as_chunks().0.iter().flat_map(four_from_nine));
-            if worker.step.stride.is_full_at(rank.level) {
+            worker.scratch.keys.clear();
+            worker.scratch.keys.extend(parts.as_chunks().0.iter().flat_map(four_from_nine));
+            if worker.step.stride.is_full_at(worker.step.cone, rank.level) {
                 worker.intern(parts)?;
-                if let Some(position) = worker.kit.trail.last_mut() {
+                if let Some(position) = worker.scratch.trail.last_mut() {
                     position.second_stage = true;
                 }
                 worker.advance(below, parts)?;
@@ -65,8 +87,8 @@ impl Worker<'_> {
             }
 
             // 3. The four joined.
-            worker.kit.keys.clear();
-            worker.kit.keys.extend_from_slice(parts.as_chunks().0);
+            worker.scratch.keys.clear();
+            worker.scratch.keys.extend_from_slice(parts.as_chunks().0);
             Ok(worker.intern(squares)?)
         })
     }
@@ -78,17 +100,17 @@ impl Worker<'_> {
             .iter()
             .flat_map(|&square| store.children(square))
             .for_each(|child| store.prefetch_node(child));
-        self.kit.keys.clear();
-        self.kit.keys.extend(squares.iter().flat_map(|&square| {
+        self.scratch.keys.clear();
+        self.scratch.keys.extend(squares.iter().flat_map(|&square| {
             let [nw, ne, sw, se] = store.children(square);
             let [nw, ne, sw, se] =
                 [store.children(nw), store.children(ne), store.children(sw), store.children(se)];
             [
-                [nw[1], ne[0], nw[3], ne[2]],
-                [nw[2], nw[3], sw[0], sw[1]],
-                [nw[3], ne[2], sw[1], se[0]],
-                [ne[2], ne[3], se[0], se[1]],
-                [sw[1], se[0], sw[3], se[2]],
+                [nw[NE], ne[NW], nw[SE], ne[SW]],
+                [nw[SW], nw[SE], sw[NW], sw[NE]],
+                [nw[SE], ne[SW], sw[NE], se[NW]],
+                [ne[SW], ne[SE], se[NW], se[NE]],
+                [sw[NE], se[NW], sw[SE], se[SW]],
             ]
         }));
         self.with_list(|worker, between| {
@@ -106,18 +128,21 @@ impl Worker<'_> {
 
     /// Replaces `parts` by the centres of the squares of `level` whose children are in the keys.
     fn take_centres(&mut self, level: Level, parts: &mut Vec<Id>) -> Result<(), Full> {
-        let store = self.step.store;
-        if level == BLOCK_LEVEL {
+        let (store, layout) = (self.step.store, self.step.layout);
+        if level == layout.block_level() {
             parts.iter().for_each(|&leaf| store.prefetch_leaf(leaf));
-            self.kit.leaves.clear();
-            self.kit.leaves.extend(
-                self.kit.keys.iter().map(|key| Leaf::centre(key.map(|leaf| store.leaf(leaf)))),
+            self.scratch.leaves.clear();
+            self.scratch.leaves.extend(
+                self.scratch
+                    .keys
+                    .iter()
+                    .map(|key| layout.centre(&key.map(|leaf| store.leaf(leaf)))),
             );
             return self.intern_leaves(parts);
         }
         parts.iter().for_each(|&node| store.prefetch_node(node));
-        for key in &mut self.kit.keys {
-            *key = [0, 1, 2, 3].map(|q| store.children(key[q])[3 - q]);
+        for key in &mut self.scratch.keys {
+            *key = QUADRANTS.map(|q| store.node(key[q]).child(opposite(q)));
         }
         self.intern(parts)
     }

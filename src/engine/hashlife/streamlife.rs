@@ -3,12 +3,12 @@
 //! Where two streams pass each other, Hashlife meets every pairing of their parts as a new square.
 //! Here a pair of squares that provably cannot touch is advanced one layer at a time.
 
-use super::stride::{Layers, PAIR};
+use super::stride::Layers;
 use super::team::Rank;
 use super::traffic::block_headings;
 use super::worker::{Halt, Worker, pairs};
-use crate::geometry::{BLOCK_LEVEL, Level};
-use crate::store::{Full, Id, job};
+use crate::geometry::{Level, QUADRANTS};
+use crate::store::{Full, Id, Question};
 use crate::tree::deeper;
 
 impl Worker<'_> {
@@ -16,14 +16,15 @@ impl Worker<'_> {
     pub(super) fn advance_pairs(&mut self, level: Level, squares: &mut [Id]) -> Result<(), Halt> {
         let (store, traffic, count) = (self.step.store, self.step.traffic, squares.len() / 2);
         self.learn_headings(level, squares)?;
-        let mut places = self.kit.spare_places.pop().unwrap_or_default();
+        let mut places = self.scratch.spare_places.pop().unwrap_or_default();
         let [apart, together] = &mut places;
         apart.clear();
         together.clear();
+        let lanes = self.scratch.lanes.of(store.epoch());
         for (at, (a, b)) in
             pairs(squares).enumerate().filter(|(_, (a, b))| !a.is_empty() || !b.is_empty())
         {
-            if traffic.are_apart(store, &mut self.kit.lanes, (a, b), level) {
+            if traffic.are_apart(store, lanes, (a, b), level) {
                 apart.push(at)
             } else {
                 together.push(at)
@@ -42,10 +43,10 @@ impl Worker<'_> {
                 }
             }
             if !together.is_empty() {
-                let question = worker.step.stride.question(Layers::Two, level);
-                worker.kit.keys.clear();
-                worker.kit.keys.extend(
-                    together.iter().map(|&at| job(squares[at], squares[count + at], question)),
+                let question = worker.step.stride.question(worker.step.cone, Layers::Two, level);
+                worker.scratch.keys.clear();
+                worker.scratch.keys.extend(
+                    together.iter().map(|&at| question.about(squares[at], squares[count + at])),
                 );
                 worker.intern(list)?;
                 worker.answer(Rank { level, layers: Layers::Two }, list)?;
@@ -56,38 +57,40 @@ impl Worker<'_> {
             }
             Ok(())
         });
-        self.kit.spare_places.push(places);
+        self.scratch.spare_places.push(places);
         outcome
     }
 
     /// Replaces two layers of squares that may touch by one list of the pairs that they become.
     pub(super) fn evolve_pairs(&mut self, level: Level, squares: &mut Vec<Id>) -> Result<(), Halt> {
-        if level == BLOCK_LEVEL {
+        if level == self.step.layout.block_level() {
             self.merge_and_sort(squares)?;
         } else {
             self.evolve(Rank { level, layers: Layers::Two }, squares)?;
         }
-        self.kit.keys.clear();
-        self.kit.keys.extend(pairs(squares).map(|(first, second)| job(first, second, PAIR)));
+        self.scratch.keys.clear();
+        self.scratch
+            .keys
+            .extend(pairs(squares).map(|(first, second)| Question::Pair.about(first, second)));
         Ok(self.intern(squares)?)
     }
 
     /// Advances the union of two layers of blocks, and puts each leaf in the layer of its heading.
     fn merge_and_sort(&mut self, blocks: &mut Vec<Id>) -> Result<(), Halt> {
-        let (store, traffic) = (self.step.store, self.step.traffic);
-        self.kit.leaves.clear();
-        self.kit.leaves.extend(pairs(blocks).flat_map(|(a, b)| {
+        let (store, traffic, layout) = (self.step.store, self.step.traffic, self.step.layout);
+        self.scratch.leaves.clear();
+        self.scratch.leaves.extend(pairs(blocks).flat_map(|(a, b)| {
             let (a, b) = (store.block(a), store.block(b));
-            [0, 1, 2, 3].map(|q| a[q].zip(b[q], |a, b| a | b))
+            QUADRANTS.map(|q| layout.union(&a[q], &b[q]))
         }));
         self.intern_leaves(blocks)?;
-        self.kit.keys.clear();
-        self.kit.keys.extend_from_slice(blocks.as_chunks().0);
+        self.scratch.keys.clear();
+        self.scratch.keys.extend_from_slice(blocks.as_chunks().0);
         self.intern(blocks)?;
-        self.learn_headings(BLOCK_LEVEL, blocks)?;
+        self.learn_headings(layout.block_level(), blocks)?;
         self.with_list(|worker, leaves| {
             leaves.extend_from_slice(blocks);
-            worker.advance(Rank { level: BLOCK_LEVEL, layers: Layers::One }, leaves)?;
+            worker.advance(Rank { level: layout.block_level(), layers: Layers::One }, leaves)?;
             blocks
                 .iter_mut()
                 .zip(leaves.iter_mut())
@@ -110,12 +113,12 @@ impl Worker<'_> {
                 unknown.extend(chunk.iter().filter(|&&square| !traffic.knows(square)));
                 unknown.sort_unstable();
                 unknown.dedup();
-                if level == BLOCK_LEVEL || unknown.is_empty() {
+                if level == worker.step.layout.block_level() || unknown.is_empty() {
                     unknown.iter().for_each(|&block| {
                         let headings = block_headings(store, worker.step.kernel, block);
                         traffic.record(block, headings, headings == 0);
                     });
-                    return Ok(());
+                    return Ok::<_, Full>(());
                 }
                 worker.with_list(|worker, parts| {
                     parts.extend(unknown.iter().flat_map(|&square| store.children(square)));

@@ -1,6 +1,6 @@
 //! How threads pass work to each other.
 //!
-//! A thread with nothing to do opens its desk, and a thread that has just claimed a list of jobs
+//! A thread with nothing to do opens its mailbox, and a thread that has just claimed a list of jobs
 //! leaves half of them there. Nobody is told when work is done: results appear in the store.
 //!
 //! A thread waits only for jobs of a lower rank than any that it holds, and meanwhile accepts no
@@ -32,31 +32,31 @@ impl Rank {
     }
 }
 
-pub(super) type Parcel = (Rank, Vec<Id>);
+pub(super) type Batch = (Rank, Vec<Id>);
 
 #[derive(Default)]
 #[repr(align(128))]
-struct Desk {
+struct Mailbox {
     /// The highest rank that its thread would take now, or 0.
     wants: AtomicU32,
-    parcel: Mutex<Option<Parcel>>,
+    batch: Mutex<Option<Batch>>,
 }
 
 pub(super) struct Team {
-    desks: Vec<Desk>,
+    mailboxes: Vec<Mailbox>,
     halted: AtomicBool,
 }
 
 impl Team {
     pub fn new(threads: usize) -> Self {
         Self {
-            desks: (0..threads).map(|_| Desk::default()).collect(),
+            mailboxes: (0..threads).map(|_| Mailbox::default()).collect(),
             halted: AtomicBool::new(false),
         }
     }
 
     pub fn size(&self) -> usize {
-        self.desks.len()
+        self.mailboxes.len()
     }
 
     pub fn halt(&self) {
@@ -68,42 +68,42 @@ impl Team {
         self.halted.load(Relaxed)
     }
 
-    /// Leaves `jobs` at the desk of `seat`, if it is open to them.
+    /// Leaves `jobs` in the mailbox of thread `index`, if it is open to them.
     #[inline]
-    pub fn offer(&self, seat: usize, rank: Rank, jobs: &[Id]) -> bool {
-        let desk = &self.desks[seat];
-        let is_open = || desk.wants.load(Relaxed) >= rank.number();
+    pub fn offer(&self, index: usize, rank: Rank, jobs: &[Id]) -> bool {
+        let mailbox = &self.mailboxes[index];
+        let is_open = || mailbox.wants.load(Relaxed) >= rank.number();
         if is_open()
-            && let Ok(mut parcel) = desk.parcel.try_lock()
+            && let Ok(mut batch) = mailbox.batch.try_lock()
             && is_open()
         {
-            *parcel = Some((rank, jobs.to_vec()));
-            desk.wants.store(0, Relaxed);
+            *batch = Some((rank, jobs.to_vec()));
+            mailbox.wants.store(0, Relaxed);
             return true;
         }
         false
     }
 
-    /// Spins briefly at the desk of `seat`, until work comes, the team halts, or `enough` says so.
+    /// Spins briefly at the mailbox of thread `index`, until work comes, the team halts, or `enough` says so.
     ///
-    /// The desk is open only meanwhile: work left with a thread that is off its core would stall.
+    /// The mailbox is open only meanwhile: work left with a thread that is off its core would stall.
     pub fn wait(
         &self,
-        seat: usize,
+        index: usize,
         rank: Rank,
         mut enough: impl FnMut() -> bool,
-    ) -> Option<Parcel> {
-        let desk = &self.desks[seat];
-        desk.wants.store(rank.number(), Relaxed);
+    ) -> Option<Batch> {
+        let mailbox = &self.mailboxes[index];
+        mailbox.wants.store(rank.number(), Relaxed);
         let started = Instant::now();
-        while desk.wants.load(Relaxed) != 0
+        while mailbox.wants.load(Relaxed) != 0
             && !self.is_halted()
             && !enough()
             && started.elapsed() < SPIN
         {
             (0..4).for_each(|_| hint::spin_loop());
         }
-        self.close(seat)
+        self.close(index)
     }
 
     /// Gives up the core after a wait that brought nothing, since the awaited thread may need it.
@@ -115,10 +115,10 @@ impl Team {
         }
     }
 
-    fn close(&self, seat: usize) -> Option<Parcel> {
-        let desk = &self.desks[seat];
-        let mut parcel = desk.parcel.lock().unwrap_or_else(PoisonError::into_inner);
-        desk.wants.store(0, Relaxed);
-        parcel.take()
+    fn close(&self, index: usize) -> Option<Batch> {
+        let mailbox = &self.mailboxes[index];
+        let mut batch = mailbox.batch.lock().unwrap_or_else(PoisonError::into_inner);
+        mailbox.wants.store(0, Relaxed);
+        batch.take()
     }
 }

@@ -1,13 +1,25 @@
 //! One thread's part in a step: finds which results are missing, and sees that they get computed.
 
+use super::lanes::Lanes;
+use super::progress::Position;
 use super::stride::{Layers, Stride};
 use super::team::{Rank, Team};
-use super::traffic::{Lanes, Traffic};
-use crate::geometry::{BLOCK_LEVEL, Level, Quad};
+use super::traffic::Traffic;
+use crate::geometry::{Level, Quad};
 use crate::kernel::Kernel;
+use crate::layout::Layout;
 use crate::leaf::Leaf;
-use crate::store::{Full, Id, Interner, Store, job};
+use crate::light_cone::LightCone;
+use crate::store::{Full, Id, Interner, PerEpoch, Store};
 use crate::tree::deeper;
+use std::collections::VecDeque;
+
+/// Squares computed between polls: a few hundred microseconds' worth.
+const POLL_EVERY: u64 = 1024;
+
+/// One in this many computed squares is sampled, and this many samples are kept.
+const SAMPLE_EVERY: u64 = 256;
+const SAMPLES: usize = 64;
 
 /// The step must unwind: the store is full, or the caller wants it back.
 pub(super) struct Halt;
@@ -25,7 +37,11 @@ pub(super) struct Step<'a> {
     pub kernel: &'a Kernel,
     pub traffic: &'a Traffic,
     pub team: &'a Team,
+    pub layout: Layout,
+    pub cone: LightCone,
     pub stride: Stride,
+    /// The level of the squares that go to the kernel whole.
+    pub base_level: Level,
     /// How many squares advance together.
     pub chunk: usize,
 }
@@ -33,43 +49,29 @@ pub(super) struct Step<'a> {
 /// What a thread keeps from one step to the next.
 #[derive(Default)]
 #[repr(align(128))]
-pub(super) struct Kit {
+pub(super) struct Scratch {
     pub interner: Interner,
     pub keys: Vec<Quad<Id>>,
     pub leaves: Vec<Leaf>,
-    pub lanes: Lanes,
+    pub squares: Vec<Quad<Quad<Leaf>>>,
+    pub lanes: PerEpoch<Lanes>,
     spare_lists: Vec<Vec<Id>>,
     pub spare_places: Vec<[Vec<usize>; 2]>,
     /// The jobs that the unfinished chunks have asked for. After a halt the collector keeps them
     /// with their results, so that the step quickly finds its way back to where it was.
     pub frontier: Vec<Id>,
     pub trail: Vec<Position>,
+    /// Some of the squares that were computed last.
+    pub samples: PerEpoch<VecDeque<Id>>,
     pub asked: u64,
     pub computed: u64,
 }
 
-/// How far the list of one level has come.
-pub(super) struct Position {
-    level: Level,
-    done: usize,
-    total: usize,
-    pub second_stage: bool,
-}
-
-/// Estimates the base-2 logarithm of the generations that a step has covered.
-pub(super) fn reached(trail: &[Position], stride: Stride) -> f64 {
-    let started = trail.iter().position(|position| position.done > 0 || position.second_stage);
-    let Some(rest) = started.map(|first| &trail[first..]) else { return f64::NEG_INFINITY };
-    let fraction = rest.iter().rev().fold(0.0, |below: f64, position| {
-        let halves = if stride.is_full_at(position.level) && position.level > BLOCK_LEVEL {
-            2.0
-        } else {
-            1.0
-        };
-        (position.done as f64 + (f64::from(position.second_stage) + below) / halves)
-            / position.total as f64
-    });
-    fraction.log2() + f64::from(stride.exponent().min(rest[0].level - 2))
+impl Scratch {
+    /// An empty one that goes on with the counts of `old`.
+    pub fn after(old: &Self) -> Self {
+        Self { asked: old.asked, computed: old.computed, ..Self::default() }
+    }
 }
 
 /// Told now and then how far the step has come; true halts it.
@@ -77,48 +79,53 @@ pub(super) type Poll<'a> = &'a mut dyn FnMut(&[Position]) -> bool;
 
 pub(super) struct Worker<'a> {
     pub step: Step<'a>,
-    pub kit: &'a mut Kit,
-    seat: usize,
-    /// The desk that was last offered work.
+    pub scratch: &'a mut Scratch,
+    /// This thread's place in the team. The caller's own thread is 0.
+    index: usize,
+    /// The thread that was last offered work.
     neighbour: usize,
     poll: Poll<'a>,
     next_poll: u64,
 }
 
-/// Squares computed between polls: a few hundred microseconds' worth.
-const POLL_EVERY: u64 = 2048;
-
 impl<'a> Worker<'a> {
-    pub fn new(step: Step<'a>, kit: &'a mut Kit, seat: usize, poll: Poll<'a>) -> Self {
-        kit.trail.clear();
-        Self { next_poll: kit.computed + POLL_EVERY, step, kit, seat, neighbour: seat, poll }
+    pub fn new(step: Step<'a>, scratch: &'a mut Scratch, index: usize, poll: Poll<'a>) -> Self {
+        scratch.trail.clear();
+        Self {
+            next_poll: scratch.computed + POLL_EVERY,
+            step,
+            scratch,
+            index,
+            neighbour: index,
+            poll,
+        }
     }
 
     /// Lends `work` an empty list.
     #[inline(always)]
     pub fn with_list<T>(&mut self, work: impl FnOnce(&mut Self, &mut Vec<Id>) -> T) -> T {
-        let mut list = self.kit.spare_lists.pop().unwrap_or_default();
+        let mut list = self.scratch.spare_lists.pop().unwrap_or_default();
         list.clear();
         let outcome = work(self, &mut list);
-        self.kit.spare_lists.push(list);
+        self.scratch.spare_lists.push(list);
         outcome
     }
 
-    /// Replaces `ids` by the nodes whose children are in the kit's keys.
+    /// Replaces `ids` by the nodes whose children are in the scratch's keys.
     #[inline]
     pub fn intern(&mut self, ids: &mut Vec<Id>) -> Result<(), Full> {
-        self.kit.interner.nodes(self.step.store, &self.kit.keys, ids)
+        self.scratch.interner.nodes(self.step.store, &self.scratch.keys, ids)
     }
 
     #[inline]
     pub fn intern_leaves(&mut self, ids: &mut Vec<Id>) -> Result<(), Full> {
-        self.kit.interner.leaves(self.step.store, &self.kit.leaves, ids)
+        self.scratch.interner.leaves(self.step.store, &self.scratch.leaves, ids)
     }
 
     /// Whether a square is its own job, with the result in its own node.
     #[inline]
     pub fn is_direct(&self, rank: Rank) -> bool {
-        rank.layers == Layers::One && self.step.stride.is_full_at(rank.level)
+        rank.layers == Layers::One && self.step.stride.is_full_at(self.step.cone, rank.level)
     }
 
     /// Replaces each of `squares` by its centre, a stride later or as far as it can see.
@@ -129,9 +136,11 @@ impl<'a> Worker<'a> {
             return self.advance_pairs(rank.level, squares);
         }
         if !self.is_direct(rank) {
-            let question = self.step.stride.question(Layers::One, rank.level);
-            self.kit.keys.clear();
-            self.kit.keys.extend(squares.iter().map(|&square| job(square, Id::EMPTY, question)));
+            let question = self.step.stride.question(self.step.cone, Layers::One, rank.level);
+            self.scratch.keys.clear();
+            self.scratch
+                .keys
+                .extend(squares.iter().map(|&square| question.about(square, Id::EMPTY)));
             self.intern(squares)?;
         }
         self.answer(rank, squares)
@@ -140,8 +149,8 @@ impl<'a> Worker<'a> {
     /// Replaces each job by its result.
     pub fn answer(&mut self, rank: Rank, jobs: &mut [Id]) -> Result<(), Halt> {
         let store = self.step.store;
-        self.kit.frontier.extend_from_slice(jobs);
-        self.kit.asked += jobs.len() as u64;
+        self.scratch.frontier.extend_from_slice(jobs);
+        self.scratch.asked += jobs.len() as u64;
         self.with_list(|worker, missing| {
             missing.extend_from_slice(jobs);
             let mut count = 0;
@@ -176,57 +185,63 @@ impl<'a> Worker<'a> {
     /// Returns once all of `missing`, in which a job may stand more than once, have results.
     fn resolve(&mut self, rank: Rank, missing: &mut [Id]) -> Result<(), Halt> {
         let store = self.step.store;
-        let mut claimed = 0;
-        for i in 0..missing.len() {
-            missing.swap(claimed, i);
-            claimed += usize::from(store.node(missing[claimed]).claim());
-        }
-        let outcome = self.compute(rank, &missing[..claimed]).and_then(|done| {
-            let mut awaited = &missing[done..];
-            self.help_until(rank, || {
-                while awaited.first().is_some_and(|&job| store.node(job).result().is_known()) {
-                    awaited = &awaited[1..];
-                }
-                awaited.is_empty()
-            })
-        });
-        if outcome.is_err() {
-            missing[..claimed].iter().for_each(|&job| store.node(job).release());
-        }
-        outcome
+        let (claims, missing, claimed) = store.claim(missing);
+        let done = self.compute(rank, &missing[..claimed])?;
+        let mut awaited = &missing[done..];
+        self.help_until(rank, || {
+            while awaited.first().is_some_and(|&job| store.node(job).result().is_known()) {
+                awaited = &awaited[1..];
+            }
+            awaited.is_empty()
+        })?;
+        claims.met();
+        Ok(())
     }
 
     /// Computes the first of `jobs`, hands the rest to idle threads, and says how many it computed.
     fn compute(&mut self, rank: Rank, mut jobs: &[Id]) -> Result<usize, Halt> {
         let Step { chunk, team, .. } = self.step;
-        let depth = self.kit.trail.len();
+        let depth = self.scratch.trail.len();
         let mut done = 0;
         while done < jobs.len() {
             jobs = &jobs[..done + self.share(rank, &jobs[done..])];
             let batch = &jobs[done..jobs.len().min(done + chunk)];
             let total = jobs.len().div_ceil(chunk);
-            self.kit.trail.push(Position {
+            self.scratch.trail.push(Position {
                 level: rank.level,
                 done: done / chunk,
                 total,
                 second_stage: false,
             });
-            if self.kit.computed >= self.next_poll {
-                self.next_poll = self.kit.computed + POLL_EVERY;
+            if self.scratch.computed >= self.next_poll {
+                self.next_poll = self.scratch.computed + POLL_EVERY;
                 self.check()?;
             }
-            let held = self.kit.frontier.len();
+            let held = self.scratch.frontier.len();
             self.compute_chunk(rank, batch).inspect_err(|_| team.halt())?;
-            self.kit.frontier.truncate(held);
-            self.kit.trail.truncate(depth);
-            self.kit.computed += batch.len() as u64;
+            self.scratch.frontier.truncate(held);
+            self.scratch.trail.truncate(depth);
+            self.count(rank, batch);
             done += batch.len();
         }
         Ok(done)
     }
 
+    #[inline]
+    fn count(&mut self, rank: Rank, jobs: &[Id]) {
+        self.scratch.computed += jobs.len() as u64;
+        let since_sample = (self.scratch.computed % SAMPLE_EVERY) as usize;
+        if let Some(&job) = jobs.get(since_sample) {
+            let store = self.step.store;
+            let square = if self.is_direct(rank) { job } else { store.children(job)[0] };
+            let samples = self.scratch.samples.of(store.epoch());
+            samples.truncate(SAMPLES - 1);
+            samples.push_front(square);
+        }
+    }
+
     fn check(&mut self) -> Result<(), Halt> {
-        if (self.poll)(&self.kit.trail) {
+        if (self.poll)(&self.scratch.trail) {
             self.step.team.halt();
         }
         if self.step.team.is_halted() { Err(Halt) } else { Ok(()) }
@@ -236,22 +251,22 @@ impl<'a> Worker<'a> {
     #[inline]
     fn share(&mut self, rank: Rank, mut jobs: &[Id]) -> usize {
         let team = self.step.team;
-        // Less than this is done before another core could fetch it.
-        let worthwhile = match rank.level {
-            ..=5 => 64,
-            6 => 16,
-            7 => 8,
-            8..=9 => 4,
-            10..=11 => 3,
+        // A shorter list than this is computed before a handover to another core would pay.
+        let worthwhile = match rank.level - self.step.layout.block_level() {
+            0 => 64,
+            1 => 16,
+            2 => 8,
+            3..=4 => 4,
+            5..=6 => 3,
             _ => 2,
         };
         while jobs.len() >= worthwhile && team.size() > 1 {
             let (kept, given) = jobs.split_at(jobs.len() / 2);
-            let seat = self.seat;
+            let index = self.index;
             let taken = (0..team.size().min(5) - 1).any(|_| {
                 self.neighbour = (self.neighbour + 1) % team.size();
-                if self.neighbour == seat {
-                    self.neighbour = (seat + 1) % team.size();
+                if self.neighbour == index {
+                    self.neighbour = (index + 1) % team.size();
                 }
                 team.offer(self.neighbour, rank, given)
             });
@@ -271,12 +286,14 @@ impl<'a> Worker<'a> {
     ) -> Result<(), Halt> {
         let mut fruitless = 0u32;
         while !is_done() {
-            if let Some((rank, jobs)) = self.step.team.wait(self.seat, rank, &mut is_done) {
+            if let Some((rank, jobs)) = self.step.team.wait(self.index, rank, &mut is_done) {
                 self.compute(rank, &jobs)?;
                 fruitless = 0;
             } else if !is_done() {
                 self.check()?;
-                Team::rest(fruitless);
+                if !self.step.store.touch_ahead() {
+                    Team::rest(fruitless);
+                }
                 fruitless = fruitless.saturating_add(1);
             }
         }

@@ -90,7 +90,7 @@ fn hash_line(
 }
 
 pub(in crate::format) fn read(source: &mut Source, reader: &mut Reader) -> Result<Tree> {
-    let (mut nodes, mut timeline) = (Nodes::new(), Timeline::default());
+    let (mut nodes, mut timeline) = (Nodes::new(reader.cells.store()), Timeline::default());
     while let Some((number, line)) = source.next_line()? {
         let line = trim(line);
         let outcome = match line {

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::format::saved::Saved;
-use crate::geometry::{LEAF_LEVEL, Level};
+use crate::geometry::Level;
 use crate::store::{Id, Store};
 use crate::tree::{Memo, deeper};
 use num_traits::Zero;
@@ -16,22 +16,27 @@ struct Writer<'a, W> {
     out: W,
     lines: u64,
     /// The line numbers of the nodes and of the leaves that have been written.
-    numbers: [Memo; 2],
+    numbers: [Memo<u64>; 2],
     pictures: Vec<[u64; 2]>,
 }
 
 impl<W: Write> Writer<'_, W> {
     fn square(&mut self, id: Id, level: Level) -> io::Result<u64> {
-        let kind = usize::from(level == LEAF_LEVEL);
+        let kind = usize::from(id.is_leaf());
         if let Some(number) = if id.is_empty() { Some(0) } else { self.numbers[kind].get(id) } {
             return Ok(number);
         }
-        let mut children = [0; 4];
-        for (q, child) in children.iter_mut().enumerate() {
-            *child = match level {
-                LEAF_LEVEL => self.picture(self.store.leaf(id).quarters()[q])?,
-                _ => deeper(level, || self.square(self.store.children(id)[q], level - 1))?,
-            };
+        let (store, mut children) = (self.store, [0; 4]);
+        if id.is_leaf() {
+            for (child, quarter) in
+                children.iter_mut().zip(store.layout().quarters(&store.leaf(id)))
+            {
+                *child = self.picture(quarter)?;
+            }
+        } else {
+            for (child, square) in children.iter_mut().zip(store.children(id)) {
+                *child = deeper(level, || self.square(square, level - 1))?;
+            }
         }
         self.out.write_all(itoa::Buffer::new().format(level).as_bytes())?;
         for child in children {
@@ -76,7 +81,7 @@ pub(in crate::format) fn write(saved: &Saved, mut out: impl Write) -> Result<Vec
     saved.write_hash_lines(&mut out)?;
     let pictures = vec![[0; 2]; 1 << REMEMBERED_PICTURE_BITS];
     Writer { store: saved.store, out, lines: 0, numbers: Default::default(), pictures }
-        .square(saved.tree.id, saved.tree.level)?;
+        .square(saved.tree.id(saved.store), saved.tree.level)?;
     let warning = "Golly reads macrocell only with HashLife, which cannot run this B0 rule; for Golly, save it as RLE";
     Ok(saved.rule.alternates().then(|| warning.into()).into_iter().collect())
 }

@@ -1,7 +1,7 @@
 //! Shares the time between the two searches, and estimates growth when neither ends.
 
+use super::analyser::{Analyser, is_exhaustion};
 use super::verdict::{Analysis, Growth, Kind};
-use super::{Inquiry, is_exhaustion};
 use crate::engine::{Cycle, PeriodSearch, Scope, State};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect};
@@ -9,14 +9,14 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use std::time::{Duration, Instant};
 
-/// The scout goes 2^round generations.
+/// Each round looks 2^round generations ahead.
 const FIRST_ROUND: u32 = 4;
 const LAST_ROUND: u32 = 56;
 
 /// Above this population, a pattern that is plainly still growing is not taken apart.
 const SMALL_POPULATION: f64 = 20_000.0;
 
-/// What the scout has seen.
+/// What the rounds have seen.
 struct Log {
     round: u32,
     reached: BigUint,
@@ -51,10 +51,10 @@ impl Log {
     }
 }
 
-impl Inquiry<'_, '_> {
+impl Analyser<'_, '_> {
     pub(super) fn classify(&mut self) -> Result<Analysis> {
         let origin = self.origin().clone();
-        let Some(bounds) = origin.tree().bounding_box(&self.evolver.store) else {
+        let Some(bounds) = self.run.bounding_box(&origin.root) else {
             return Ok(Analysis { kind: Kind::Empty, ..Analysis::default() });
         };
         let mut log = Log {
@@ -69,9 +69,7 @@ impl Inquiry<'_, '_> {
         let stop = match outcome {
             Ok(Some(analysis)) => return Ok(analysis),
             Err(error) if !is_exhaustion(&error) => return Err(error),
-            _ if self.lacked_room => {
-                Some(Error::memory("a list of the cells", self.evolver.store.limit()))
-            }
+            _ if self.lacked_room => Some(self.run.refusal("a list of the cells")),
             other => other.err(),
         };
         Ok(Analysis {
@@ -82,15 +80,15 @@ impl Inquiry<'_, '_> {
     }
 
     fn scope(&self) -> Scope {
-        if self.evolver.rule.grid().is_some() { Scope::InPlace } else { Scope::Anywhere }
+        if self.run.rule().grid().is_some() { Scope::InPlace } else { Scope::Anywhere }
     }
 
     fn population(&self, state: &State) -> f64 {
-        state.tree().population(&self.evolver.store).to_f64().unwrap_or(f64::MAX).min(f64::MAX)
+        self.run.population(&state.root).to_f64().unwrap_or(f64::MAX).min(f64::MAX)
     }
 
     fn alternate(&mut self, search: &mut PeriodSearch, log: &mut Log) -> Result<Option<Analysis>> {
-        let (mut searching, mut scouting) = (Duration::ZERO, Duration::ZERO);
+        let (mut searching, mut looking_ahead) = (Duration::ZERO, Duration::ZERO);
         loop {
             // A large pattern that keeps its size is most likely to repeat; one that spreads, least.
             let (is_large, is_spent) =
@@ -105,8 +103,8 @@ impl Inquiry<'_, '_> {
             let started = Instant::now();
             if is_spent && log.spreading >= 8 {
                 return Ok(None);
-            } else if is_spent || searching <= scouting.mul_f64(share) {
-                if let Some(cycle) = search.sample(self.evolver, self.watch)? {
+            } else if is_spent || searching <= looking_ahead.mul_f64(share) {
+                if let Some(cycle) = search.sample(self.run)? {
                     // A repeat of the first generation is the first to be found, so its period is the least.
                     let origin = self.origin().clone();
                     let is_from_origin = cycle.start == origin.generation
@@ -120,19 +118,19 @@ impl Inquiry<'_, '_> {
                 }
                 searching += started.elapsed();
             } else {
-                if let Some(analysis) = self.scout(log)? {
+                if let Some(analysis) = self.look_ahead(log)? {
                     return Ok(Some(analysis));
                 }
-                scouting += started.elapsed();
+                looking_ahead += started.elapsed();
             }
         }
     }
 
-    fn scout(&mut self, log: &mut Log) -> Result<Option<Analysis>> {
+    fn look_ahead(&mut self, log: &mut Log) -> Result<Option<Analysis>> {
         let state = self.state_at(&(&self.origin().generation + (1u64 << log.round)))?;
         // Later rounds watch longer, for longer periods.
         let window = 8 << ((log.round - FIRST_ROUND) / 4);
-        let Some(bounds) = state.tree().bounding_box(&self.evolver.store) else {
+        let Some(bounds) = self.run.bounding_box(&state.root) else {
             return self
                 .cyclic(Cycle {
                     start: state.generation,
@@ -153,9 +151,9 @@ impl Inquiry<'_, '_> {
         (log.round, log.bounds) = (log.round + 1, bounds);
         log.populations.push(population);
         log.reached.clone_from(&state.generation);
-        self.watch.reached(&state.generation);
+        self.run.show_only(&state.generation);
 
-        let on_grid = self.evolver.rule.grid().is_some();
+        let on_grid = self.run.rule().grid().is_some();
         // Before this round, a large pattern is more cheaply told by its period, if it has one.
         let is_small = population <= SMALL_POPULATION;
         if !on_grid
@@ -173,8 +171,8 @@ impl Inquiry<'_, '_> {
     }
 
     fn take_apart(&mut self, state: &State, window: u64) -> Result<Option<Analysis>> {
-        let Some(ash) = self.sift(state, window, None)? else { return Ok(None) };
-        if ash.is_settled() {
+        let Some(ash) = self.separate(state, window, None)? else { return Ok(None) };
+        if ash.is_settled(self.run)? {
             return self.settled(&ash, &state.generation).map(Some);
         }
         if ash.restless.is_empty() {
@@ -184,8 +182,8 @@ impl Inquiry<'_, '_> {
             return Ok(Some(analysis));
         }
         // A long look joins a stream to its gun, along with any stray ship ahead in the same lane.
-        let glance = if window >= 32 { self.sift(state, 4, None)? } else { None };
-        glance
+        let brief = if window >= 32 { self.separate(state, 4, None)? } else { None };
+        brief
             .filter(|ash| !ash.restless.is_empty())
             .map_or(Ok(None), |ash| self.gun(state, &ash, window))
     }

@@ -1,0 +1,113 @@
+//! Every number that the planner goes by, with its reason. Times are in seconds.
+//!
+//! They were tuned on two cores, over the rows of `benches/peers.rs` and Golly's collection at
+//! 10^5 and 2^22 generations.
+
+// Turns.
+
+/// Most small patterns are done in this time, and so never pay for a review.
+pub const FIRST_TURN: f64 = 0.004;
+
+/// A turn lasts this share of the time spent so far, so a wrong choice costs no more than that.
+pub const TURN_SHARE: f64 = 0.5;
+
+/// A call that is longer or shorter than the last by this factor favours other engines, so what was
+/// measured is forgotten. Single steps suit tiles, however regular the pattern.
+pub const OTHER_CALL_FACTOR: f64 = 64.0;
+
+// Trials.
+
+/// Lost trials of an engine take at most this share of the time that the whole run is foreseen to take.
+pub const TRIALS_OF_FORESEEN: f64 = 0.05;
+
+/// Where the end is far off they take at most this share of the time spent. It is large, because
+/// only Hashlife can end a run of 10^9 generations once a soup has settled.
+pub const TRIALS_OF_SPENT: f64 = 0.5;
+
+/// A challenger must be this much faster, since timings vary by about as much.
+pub const WINNING_MARGIN: f64 = 1.15;
+
+/// An engine whose speed rises by this factor from one turn to the next is still filling its cache,
+/// and is left alone. Metapixels start far slower than tiles, and end far faster.
+pub const GAINING_FACTOR: f64 = 1.7;
+
+// The dense engine.
+
+/// Chaos fills its space and never repeats itself, which leaves Hashlife nothing to reuse. A pattern
+/// is taken for chaos if at least this many sampled leaves, and this share, are crowded and distinct.
+pub const CHAOS_LEAVES: usize = 16;
+pub const CHAOS_SHARE: f64 = 0.5;
+
+/// A hopeful guess at one thread's time for a generation of a 64×64 square, most of it asleep. It
+/// only decides whether the dense engine gets a trial.
+pub const DENSE_SQUARE_GENERATION: f64 = 30e-9;
+
+/// Unpacking a square, a few passes over it, and packing it again.
+pub const DENSE_TRIAL_OF_SQUARE: f64 = 8e-6;
+
+/// Tiles fall asleep in the third pass, so a shorter trial would not show their speed.
+pub const DENSE_TRIAL_PASSES: u64 = 4;
+
+/// A pattern with more tiles than this for each surveyed square was sampled badly, and is not unpacked.
+pub const MAX_TILES_OF_SQUARE: f64 = 16.0;
+
+/// Hashlife needs this long for each awake tile to show what it can do, and this long for each tile
+/// to get the cells and give them back.
+pub const WARM_UP_OF_TILE: f64 = 30e-6;
+pub const REPACKING_OF_TILE: f64 = 10e-6;
+
+/// Tiles that did not fit are not tried again until the run has lasted this many times as long.
+pub const REFUSAL_BACK_OFF: f64 = 16.0;
+
+/// Hashlife is worth using on a grid while nothing can reach an edge in a step of this exponent.
+pub const MIN_CLEARANCE: u32 = 8;
+
+// StreamLife.
+
+/// It takes over if this share of Hashlife's work is on ships passing each other, and this share of
+/// the pattern is ships. Gemini and the Demonoids have over 0.9; the pi calculator has under 0.5.
+pub const PASSING_SHARE: f64 = 1.0 / 16.0;
+pub const SHIPS_SHARE: f64 = 0.8;
+
+/// Before this, Hashlife has yet to show whether the pairings of two streams recur.
+pub const BEFORE_STREAMS: f64 = 0.008;
+
+/// Trials between the two tree engines take this share of the time spent if their speeds are level,
+/// and less by the square of the challenger's lag.
+pub const TREE_TRIALS_OF_SPENT: f64 = 0.3;
+
+// Steps.
+
+/// A step is given up for smaller ones after this long, this share of the run, or this share of the
+/// time left, so that a stopped run has progress to show. Its results are kept, so little is lost.
+pub const LONG_STEP: f64 = 2.0;
+pub const STEP_OF_SPENT: f64 = 0.3;
+pub const STEP_OF_TIME_LEFT: f64 = 0.5;
+
+/// Starting a step again takes about a millisecond, so none is given up sooner than this.
+pub const SHORTEST_ALLOWANCE: f64 = 0.02;
+
+/// A step that took less than this share of its allowance may be followed by one twice as long.
+pub const QUICK_STEP: f64 = 1.0 / 3.0;
+
+/// A step that needs more collections than this is thrashing. A single generation may take more,
+/// since nothing smaller is left to try.
+pub const MAX_COLLECTIONS: u32 = 64;
+pub const MAX_COLLECTIONS_OF_GENERATION: u32 = 1024;
+
+/// Steps that must succeed before one that was too large for the memory is tried again.
+pub const STEPS_BEFORE_RETRY: u32 = 16;
+
+// The leap.
+
+/// The search for a period may take this share of the time spent stepping.
+pub const LEAP_SHARE: f64 = 0.03;
+
+/// Its share where the whole box is on the move, which hardly anything but a ship does.
+pub const LEAP_SHARE_OF_TRAVELLER: f64 = 3.0;
+
+/// A period is of no use unless this many times the generations watched so far are still to come.
+pub const LONG_RUN: f64 = 4.0;
+
+/// The search starts afresh when the run has taken this many times as long, in case it began too early.
+pub const LEAP_RESTART_FACTOR: f64 = 8.0;
