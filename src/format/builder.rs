@@ -70,19 +70,19 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds a run. Rows come from the top, and the runs of a row do not overlap.
-    #[inline]
+    #[inline(always)]
     pub fn run(&mut self, x: u64, y: u64, length: u64, state: u64) -> Result<()> {
-        self.runs(y, &[(x, length)], state)
+        if self.is_live(state)? {
+            self.runs.run(self.store, x, y, length).map_err(|Full| self.store.exhausted())?;
+        }
+        Ok(())
     }
 
     /// Adds runs of one row and one state, each given as its x and its length.
-    #[inline(always)]
+    #[inline]
     pub fn runs(&mut self, y: u64, runs: &[(u64, u64)], state: u64) -> Result<()> {
         if self.is_live(state)? {
-            let store = &mut *self.store;
-            for &(x, length) in runs {
-                self.runs.run(store, x, y, length).map_err(|Full| store.exhausted())?;
-            }
+            add_runs(&mut self.runs, self.store, y, runs).map_err(|Full| self.store.exhausted())?;
         }
         Ok(())
     }
@@ -136,4 +136,15 @@ impl<'a> Builder<'a> {
     pub fn with_store<T>(&mut self, work: impl FnOnce(&mut Store) -> Result<T, Full>) -> Result<T> {
         work(self.store).map_err(|Full| self.store.exhausted())
     }
+}
+
+/// Out of line, this loop and the decoder's each keep their values in registers.
+#[inline(never)]
+fn add_runs(
+    rows: &mut RowBuilder,
+    store: &mut Store,
+    y: u64,
+    runs: &[(u64, u64)],
+) -> Result<(), Full> {
+    runs.iter().try_for_each(|&(x, length)| rows.run(store, x, y, length))
 }

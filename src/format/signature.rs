@@ -50,7 +50,7 @@ pub(super) enum XlifeBlock {
 impl XlifeBlock {
     /// A line that starts like one of these and goes on as prose is a comment.
     pub fn of(line: &[u8]) -> Option<Self> {
-        let (keyword, fields) = split_word(line);
+        let (keyword, fields) = split_word(Some(trim(line)).filter(|line| line.starts_with(b"#"))?);
         let mut fields = words(fields);
         match (keyword, fields.next(), fields.next()) {
             (b"#B", Some(_), None) => Some(Self::Begin),

@@ -38,6 +38,8 @@ struct Decoder {
     has_leading_zero: bool,
     /// Whether `B` and `O` stand for `b` and `o`.
     is_upper_case: bool,
+    /// Whether the last cells were not `b` or `o`, so that the quick loop would stop at the next.
+    follows_state: bool,
     runs: [(u64, u64); BATCH],
 }
 
@@ -50,7 +52,7 @@ enum Next {
 impl Decoder {
     /// Decodes digits, `b` and `o` without a branch on which is which, since that cannot
     /// be predicted. Returns the bytes taken.
-    #[inline(always)]
+    #[inline(never)]
     fn quick(&mut self, text: &[u8], reader: &mut Reader) -> Result<usize> {
         let (mut x, mut count, mut found, mut taken) = (self.x, self.count, 0, 0);
         for &byte in &text[..text.len().min(BATCH)] {
@@ -112,6 +114,7 @@ impl Decoder {
                 )));
             }
         };
+        self.follows_state = !matches!(text[0], b'b' | b'o');
         let (x, len) = (self.x, self.take_count()?);
         self.x = moved(x, len)?;
         reader.cells.run(x, self.y, len, state)?;
@@ -136,7 +139,7 @@ impl Decoder {
         reader: &mut Reader,
     ) -> Result<Next> {
         while *at < safe {
-            if !self.has_leading_zero {
+            if !self.has_leading_zero && !self.follows_state {
                 *at += self.quick(&text[*at..safe], reader)?;
             }
             if *at < safe {
@@ -166,6 +169,7 @@ pub(super) fn read(source: &mut Source, reader: &mut Reader, corner: &Point) -> 
         count: 0,
         has_leading_zero: false,
         is_upper_case,
+        follows_state: false,
         runs: [(0, 0); BATCH],
     };
     let is_closed = loop {
