@@ -133,7 +133,8 @@ pub(in crate::format) fn starts_body(text: &[u8], follows_field: bool) -> bool {
             break;
         }
         // A count may have been parted from its cell, but the body does not start with one.
-        if !is_runs(word) && !(index > 0 && is_integer(word)) {
+        let is_count = index > 0 && is_integer(word);
+        if !is_runs(word) && !is_count {
             return false;
         }
     }
