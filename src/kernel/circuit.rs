@@ -28,7 +28,7 @@ impl Pass {
 /// A window with spare rows below, so that a vector may start at any of its rows.
 #[derive(Clone)]
 #[repr(align(64))]
-pub(super) struct Buffer(pub [u64; WINDOW_SIDE + 16]);
+pub(super) struct Buffer(pub [u64; WINDOW_SIDE + 8]);
 
 impl Buffer {
     pub const EMPTY: Self = Self([0; _]);

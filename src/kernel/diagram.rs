@@ -35,6 +35,11 @@ pub(super) struct Diagram {
 }
 
 impl<V: Vector> Transition<V> for Diagram {
+    fn operations(table: &Table) -> Option<usize> {
+        // A select is three operations, and moving its values costs as much again.
+        Some(6 * <Self as Transition<V>>::new(table).selects.len())
+    }
+
     fn new(table: &Table) -> Self {
         let diagrams = ORDERS.map(|order| {
             let mut selects = Vec::new();

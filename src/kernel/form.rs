@@ -4,8 +4,10 @@ use super::circuit::Task;
 use super::counting::Life;
 use super::program::Program;
 #[cfg(target_arch = "x86_64")]
-use super::{avx2, shuffle::Shuffle};
+use super::{avx2, avx512, permute::Permute, shuffle::Shuffle, ternary::TernaryLife};
 use super::{diagram::Diagram, portable::Portable};
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+use super::{neon, permute::Permute};
 use crate::error::{Error, Result, quoted};
 use crate::rule::Rule;
 use std::ffi::OsStr;
@@ -16,7 +18,11 @@ pub(super) const NAMES: [&str; 4] = ["avx512", "avx2", "neon", "portable"];
 #[derive(Clone, Debug)]
 pub(super) enum Form {
     #[cfg(target_arch = "x86_64")]
+    Avx512(Program<avx512::Avx512, TernaryLife, Permute>),
+    #[cfg(target_arch = "x86_64")]
     Avx2(Program<avx2::Avx2, Life, Shuffle>),
+    #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+    Neon(Program<neon::Neon, Life, Permute>),
     Portable(Program<Portable, Life, Diagram>),
 }
 
@@ -26,6 +32,10 @@ impl Form {
         Some(match name {
             #[cfg(target_arch = "x86_64")]
             "avx2" => Self::Avx2(Program::new(avx2::Cpu::detect()?, rule)),
+            #[cfg(target_arch = "x86_64")]
+            "avx512" => Self::Avx512(Program::new(avx512::Cpu::detect()?, rule)),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            "neon" => Self::Neon(Program::new(neon::Cpu::detect()?, rule)),
             "portable" => Self::Portable(Program::new((), rule)),
             _ => return None,
         })
@@ -51,6 +61,10 @@ impl Form {
         match self {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Self::Neon(_) => "neon",
             Self::Portable(_) => "portable",
         }
     }
@@ -60,6 +74,10 @@ impl Form {
         match self {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(program) => program.run(task),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(program) => program.run(task),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Self::Neon(program) => program.run(task),
             Self::Portable(program) => program.run(task),
         }
     }

@@ -7,6 +7,9 @@ use std::mem;
 
 /// One table of a rule, compiled.
 pub(super) trait Transition<V> {
+    /// About how many operations a vector takes, or `None` if this cannot run the table.
+    fn operations(table: &Table) -> Option<usize>;
+
     fn new(table: &Table) -> Self;
 
     /// The middle one of three vectors, each a row below the last, a generation later.

@@ -11,6 +11,9 @@ use super::vector::{Vector, unrolled};
 pub(super) trait RowCircuit<V: Vector> {
     type Row: Copy;
 
+    /// Whether the code is short enough to gain by being unrolled.
+    const IS_SHORT: bool;
+
     fn prepare(cells: V) -> Self::Row;
 
     /// The middle row a generation later. `partner` is the adjacent row that also has `here` as its
@@ -25,13 +28,31 @@ fn generation<const ROWS: usize, V: Vector, C: RowCircuit<V>>(
     rows: &mut [V],
     odd: bool,
 ) {
-    let (mut above, mut here) = (C::prepare(rows[0]), C::prepare(rows[1]));
-    unrolled!(for v in 0..{ ROWS / V::LANES } {
-        let below = C::prepare(rows[v + 2]);
-        let (outer, partner) = if v.is_multiple_of(2) { (above, below) } else { (below, above) };
-        rows[v] = circuit.next(outer, here, partner, odd);
-        (above, here) = (here, below);
-    });
+    let mut first_two = [C::prepare(rows[0]), C::prepare(rows[1])];
+    if C::IS_SHORT {
+        unrolled!(for pair in 0..{ ROWS / V::LANES / 2 } {
+            first_two = advance_pair(circuit, first_two, &mut rows[2 * pair..], odd);
+        });
+    } else {
+        for pair in 0..ROWS / V::LANES / 2 {
+            first_two = advance_pair(circuit, first_two, &mut rows[2 * pair..], odd);
+        }
+    }
+}
+
+/// Makes the first two of `rows` from the first four. Takes two of them prepared, and gives the others.
+#[inline(always)]
+fn advance_pair<V: Vector, C: RowCircuit<V>>(
+    circuit: &C,
+    [above, upper]: [C::Row; 2],
+    rows: &mut [V],
+    odd: bool,
+) -> [C::Row; 2] {
+    let lower = C::prepare(rows[2]);
+    rows[0] = circuit.next(above, upper, lower, odd);
+    let below = C::prepare(rows[3]);
+    rows[1] = circuit.next(below, lower, upper, odd);
+    [lower, below]
 }
 
 /// Does those generations of `pass` for which `ROWS` rows are the fewest that hold the light cone,
@@ -57,10 +78,17 @@ fn stage<const KEPT: usize, const ROWS: usize, V: Vector>(
     }
     let count = ROWS / V::LANES;
     let mut rows = [V::splat(cpu, 0); 18];
-    let source = &window.0[top..][..ROWS];
-    unrolled!(for pair in 0..{ ROWS / V::LANES / 2 } {
-        [rows[2 * pair], rows[2 * pair + 1]] = V::load_pair(cpu, &source[2 * pair..], count);
-    });
+    // A load that straddles two recent stores must wait for them, so this starts at an even row.
+    let source = &window.0[top & !1..][..ROWS];
+    for v in (0..count / 2).map(|pair| 2 * pair) {
+        [rows[v], rows[v + 1]] = V::load_pair(cpu, &source[v..], count);
+    }
+    if top % 2 == 1 {
+        rows[count] = rows[0].next_words();
+        unrolled!(for v in 0..{ ROWS / V::LANES } {
+            rows[v] = rows[v + 1];
+        });
+    }
     while top < last_top {
         (rows[count], rows[count + 1]) = (rows[0].next_words(), rows[1].next_words());
         generation::<ROWS, V, _>(circuit, &mut rows, pass.odd);
@@ -68,17 +96,15 @@ fn stage<const KEPT: usize, const ROWS: usize, V: Vector>(
         top += 1;
         if let Some(wall) = wall {
             let wall = &wall.0[top..][..ROWS];
-            unrolled!(for pair in 0..{ ROWS / V::LANES / 2 } {
-                let [first, second] = V::load_pair(cpu, &wall[2 * pair..], count);
-                rows[2 * pair] = rows[2 * pair].and(first);
-                rows[2 * pair + 1] = rows[2 * pair + 1].and(second);
-            });
+            for v in (0..count / 2).map(|pair| 2 * pair) {
+                let [upper, lower] = V::load_pair(cpu, &wall[v..], count);
+                (rows[v], rows[v + 1]) = (rows[v].and(upper), rows[v + 1].and(lower));
+            }
         }
     }
-    let target = &mut window.0[last_top..][..ROWS];
-    unrolled!(for pair in 0..{ ROWS / V::LANES / 2 } {
-        V::store_pair([rows[2 * pair], rows[2 * pair + 1]], &mut target[2 * pair..], count);
-    });
+    for v in (0..count / 2).map(|pair| 2 * pair) {
+        V::store_pair([rows[v], rows[v + 1]], &mut window.0[last_top + v..], count);
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -5,6 +5,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod block;
 mod circuit;
 mod counting;
@@ -12,10 +14,18 @@ mod diagram;
 mod form;
 mod general;
 mod interleaved;
+mod isotropic;
+mod letters;
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+mod neon;
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
+mod permute;
 mod portable;
 mod program;
 #[cfg(target_arch = "x86_64")]
 mod shuffle;
+#[cfg(target_arch = "x86_64")]
+mod ternary;
 #[cfg(test)]
 mod tests;
 mod tile;

@@ -19,6 +19,7 @@ impl Portable {
 impl Vector for Portable {
     type Cpu = ();
     const LANES: usize = 4;
+    const IS_NATIVE: bool = false;
 
     #[inline(never)]
     fn enable<T>((): (), work: impl FnOnce() -> T) -> T {

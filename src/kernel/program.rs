@@ -4,8 +4,9 @@ use super::circuit::Task;
 use super::counting::Totalistic;
 use super::general::{General, Transition};
 use super::interleaved::{Interleaved, RowCircuit};
+use super::isotropic::Isotropic;
 use super::vector::Vector;
-use crate::rule::{Counts, Rule};
+use crate::rule::{Counts, Rule, Table};
 
 /// A rule compiled for the vector `V`, which runs Life as `L` and any table as `T`.
 #[derive(Clone, Debug)]
@@ -18,15 +19,23 @@ pub(super) struct Program<V: Vector, L, T> {
 enum AnyCircuit<L, T> {
     Life(Interleaved<L>),
     Totalistic(Interleaved<Totalistic>),
+    Isotropic(Box<General<Isotropic>>),
     General(Box<General<T>>),
 }
 
 impl<V: Vector, L: RowCircuit<V> + Default, T: Transition<V>> Program<V, L, T> {
     pub fn new(cpu: V::Cpu, rule: &Rule) -> Self {
+        let suits_isotropic = |table: &Table| {
+            let operations = <Isotropic as Transition<V>>::operations(table);
+            operations.is_some() && operations < T::operations(table)
+        };
         let circuit = match rule.tables().map(|table| table.counts()) {
             [Some(Counts::LIFE), Some(Counts::LIFE)] => AnyCircuit::Life(Interleaved(L::default())),
             [Some(even), Some(odd)] => {
                 AnyCircuit::Totalistic(Interleaved(Totalistic::new([even, odd])))
+            }
+            _ if rule.tables().iter().all(suits_isotropic) => {
+                AnyCircuit::Isotropic(Box::new(General::new::<V>(rule)))
             }
             _ => AnyCircuit::General(Box::new(General::new(rule))),
         };
@@ -47,6 +56,7 @@ impl<V: Vector, L: RowCircuit<V> + Default, T: Transition<V>> Program<V, L, T> {
         match &self.circuit {
             AnyCircuit::Life(circuit) => run!(circuit),
             AnyCircuit::Totalistic(circuit) => run!(circuit),
+            AnyCircuit::Isotropic(circuit) => run!(&**circuit),
             AnyCircuit::General(circuit) => run!(&**circuit),
         }
     }

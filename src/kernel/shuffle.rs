@@ -39,6 +39,10 @@ fn picks(here: Avx2, bit: i32) -> [Avx2; 2] {
 }
 
 impl Transition<Avx2> for Shuffle {
+    fn operations(_: &Table) -> Option<usize> {
+        Some(140)
+    }
+
     fn new(table: &Table) -> Self {
         let quarters: [[u8; 16]; 4] = cast(fates_by_outer_rows(table));
         Self(quarters.map(|quarter| cast([quarter; 2])))

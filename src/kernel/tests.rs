@@ -164,6 +164,31 @@ fn cells_beyond_a_wall_stay_dead() {
     });
 }
 
+/// Each of Hensel's letters, alone for birth and left out for survival.
+#[test]
+fn each_arrangement_is_told_from_the_others() {
+    let letters = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz"];
+    let (mut random, pass) = (SplitMix64::seed_from_u64(2), Pass { generations: 1, odd: false });
+    // Sparse, even and crowded rows, so that every count is common.
+    let start = array::from_fn(|y| {
+        let (a, b) = (random.next_u64(), random.next_u64());
+        [a & b, a, a | b][y * 3 / 64]
+    });
+    for count in 1..8 {
+        for letter in letters[count.min(8 - count)].chars() {
+            for name in [format!("B{count}{letter}/S08"), format!("B8/S{count}-{letter}")] {
+                let rule: Rule = name.parse().unwrap();
+                let wanted = tiles(&step(&rule.tables()[0], &start, &OPEN))[4];
+                for kernel in kernels(&rule) {
+                    let mut next = Tile::EMPTY;
+                    kernel.advance_tile(tiles(&start).each_ref(), None, pass, &mut next);
+                    assert!(next == wanted, "{} {name}", kernel.name());
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn a_change_affects_the_tiles_whose_windows_hold_it() {
     for (x, y) in (0..TILE_SIDE).flat_map(|x| (0..TILE_SIDE).map(move |y| (x, y))) {

@@ -16,6 +16,9 @@ pub(super) trait Vector: Copy {
     /// The number of 64-bit words: four or eight.
     const LANES: usize;
 
+    /// Whether an operation is an instruction or two, so that unrolled code stays small.
+    const IS_NATIVE: bool = true;
+
     /// Calls `work` from a function compiled for these instructions. Only code that is inlined
     /// there gains by it, which is why so much of the kernel is `#[inline(always)]`.
     fn enable<T>(cpu: Self::Cpu, work: impl FnOnce() -> T) -> T;
@@ -81,6 +84,19 @@ pub(super) trait Vector: Copy {
     }
 }
 
+/// A vector whose bytes can index a table of 64.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(super) trait ByteLookup: Vector {
+    /// About how many operations it takes to look up the fates of a vector of cells.
+    const LOOKUP_OPERATIONS: usize;
+
+    /// For each byte, the entry of `table` that its low six bits name.
+    fn look_up(self, table: &[u8; 64]) -> Self;
+
+    /// Keeps the bytes where `bytes` has the bit that the low three bits of `positions` name.
+    fn where_bit_is_set(self, bytes: Self, positions: Self) -> Self;
+}
+
 /// Runs `$body` for each `$index` below `$count`, which is at most 16, with no loop. Compilers leave
 /// large bodies rolled up, and then can neither share work between rounds nor fold the indices.
 macro_rules! unrolled {
@@ -88,7 +104,7 @@ macro_rules! unrolled {
         unrolled!($index $count $body 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
     };
     ($index:ident $count:tt $body:block $($each:literal)*) => {$(
-        #[allow(unconditional_panic, unused_assignments, reason = "some rounds are never run")]
+        #[allow(unconditional_panic, arithmetic_overflow, unused_assignments, reason = "some rounds are never run")]
         if const { $each < $count } {
             let $index: usize = $each;
             $body
