@@ -24,7 +24,9 @@ impl Run<'_> {
     /// generation on the way.
     pub fn advance(&mut self, state: &mut State, target: &BigUint) -> Result<()> {
         let mut evolution = Evolution::from(state.clone());
-        let outcome = self.advance_without_leap(&mut evolution, target);
+        let outcome = self
+            .begin(&mut evolution, target)
+            .and_then(|()| self.continue_to(&mut evolution, target));
         let started = Instant::now();
         let root = evolution.cells.pack(&mut self.contents.store)?;
         evolution.planner.record_packing(started.elapsed().as_secs_f64());
@@ -32,12 +34,12 @@ impl Run<'_> {
         outcome
     }
 
-    pub(super) fn advance_without_leap(
+    /// Goes on with a call that has begun, as far as `target`.
+    pub(super) fn continue_to(
         &mut self,
         evolution: &mut Evolution,
         target: &BigUint,
     ) -> Result<()> {
-        self.begin(evolution, target)?;
         while evolution.generation < *target {
             self.follow_plan(evolution, target)?;
         }

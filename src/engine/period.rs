@@ -7,7 +7,7 @@
 use super::run::Run;
 use super::state::State;
 use crate::error::Result;
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Axis, Point, Rect};
 use crate::hash::HashMap;
 use crate::tree::{Fingerprints, Root};
 use num_bigint::BigUint;
@@ -27,6 +27,43 @@ pub(crate) enum Scope {
     InPlace,
     /// The same cells in this rectangle, whatever is outside it.
     Within(Rect),
+    /// The same cells round the outermost one in an area, wherever that is.
+    Tip(Tip),
+}
+
+pub(crate) struct Tip {
+    pub area: Rect,
+    pub end: End,
+    pub radius: u64,
+}
+
+/// One of the four sides of a pattern.
+#[derive(Clone, Copy)]
+pub(crate) struct End {
+    pub axis: Axis,
+    pub is_far: bool,
+}
+
+impl End {
+    /// The first live cell on this side of the bounding box.
+    pub fn outermost(self, run: &mut Run, root: &Root) -> Result<Option<Point>> {
+        let Some(mut line) = run.bounding_box(root) else { return Ok(None) };
+        let (min, max) = match self.axis {
+            Axis::X => (&mut line.min_x, &mut line.max_x),
+            Axis::Y => (&mut line.min_y, &mut line.max_y),
+        };
+        if self.is_far {
+            min.clone_from(max)
+        } else {
+            max.clone_from(min)
+        }
+        let edge = run.cropped(root, &line)?;
+        Ok(run.bounding_box(&edge).map(|edge| edge.corner()))
+    }
+}
+
+pub(super) fn square_around(Point { x, y }: &Point, radius: u64) -> Rect {
+    Rect { min_x: x - radius, min_y: y - radius, max_x: x + radius, max_y: y + radius }
 }
 
 /// If the pattern is periodic from the start, the period found is the least.
@@ -72,7 +109,7 @@ impl PeriodSearch {
             run.advance(walker, &target)?;
         }
         let seen = view(run, walker, &self.scope)?;
-        let moves = matches!(self.scope, Scope::Anywhere);
+        let moves = matches!(self.scope, Scope::Anywhere | Scope::Tip(_));
         let bounds = moves.then(|| run.bounding_box(&seen)).flatten();
         let corner = bounds.map_or_else(Point::default, |bounds| bounds.corner());
         let fingerprint = self.fingerprints.of(&run.contents.store, seen.tree(), &corner);
@@ -102,6 +139,13 @@ impl PeriodSearch {
 fn view(run: &mut Run, state: &State, scope: &Scope) -> Result<Root> {
     match scope {
         Scope::Within(window) => run.cropped(&state.root, window),
+        Scope::Tip(tip) => {
+            let near = run.cropped(&state.root, &tip.area)?;
+            let outermost = tip.end.outermost(run, &near)?;
+            outermost.map_or(Ok(near.clone()), |cell| {
+                run.cropped(&near, &square_around(&cell, tip.radius))
+            })
+        }
         _ => Ok(state.root.clone()),
     }
 }

@@ -6,6 +6,7 @@
 mod lanes;
 mod progress;
 mod recursion;
+mod sampler;
 mod streamlife;
 mod stride;
 mod team;
@@ -16,7 +17,7 @@ mod worker;
 
 pub(crate) use progress::Reach;
 pub(crate) use stride::Stride;
-pub(crate) use traffic::block_headings;
+pub(crate) use traffic::{HEADINGS, block_headings};
 
 use crate::geometry::Level;
 use crate::kernel::Kernel;
@@ -76,6 +77,8 @@ type Poll<'a, Answer> = &'a mut dyn FnMut(Reach, usize) -> Answer;
 pub(crate) struct Hashlife {
     scratches: Vec<Scratch>,
     traffic: PerEpoch<Traffic>,
+    /// Those of the last step.
+    layers: Layers,
     reservation: Reservation,
 }
 
@@ -100,7 +103,12 @@ impl Request<'_> {
 impl Hashlife {
     pub fn new(store: &Store) -> Self {
         let reservation = store.budget().reservation();
-        Self { scratches: Vec::new(), traffic: PerEpoch::default(), reservation }
+        Self {
+            scratches: Vec::new(),
+            traffic: PerEpoch::default(),
+            layers: Layers::One,
+            reservation,
+        }
     }
 
     /// Gives back the memory that it holds between steps.
@@ -118,10 +126,10 @@ impl Hashlife {
         (sum(|scratch| scratch.asked), sum(|scratch| scratch.computed))
     }
 
-    /// An even sample of the squares that were computed last.
+    /// An even sample of the squares that Hashlife has computed since it was last asked.
     pub fn samples(&mut self, store: &Store) -> Vec<Id> {
         let first = self.scratches.first_mut();
-        first.map_or_else(Vec::new, |scratch| scratch.samples.of(store.epoch()).clone().into())
+        first.map_or_else(Vec::new, |scratch| mem::take(scratch.sampler.of(store.epoch())).squares)
     }
 
     /// Fails if there is no room even to start.
@@ -208,6 +216,10 @@ impl Hashlife {
             for scratch in &mut self.scratches {
                 scratch.lanes.of(store.epoch()).max_bytes = lane_bytes(store) / threads;
             }
+        }
+
+        if mem::replace(&mut self.layers, layers) != layers {
+            self.scratches[0].sampler = PerEpoch::default();
         }
 
         let (team, layout) = (&Team::new(threads), store.layout());

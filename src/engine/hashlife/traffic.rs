@@ -18,7 +18,8 @@ use crate::store::{Full, Id, Store};
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 /// How far a ship moves in four generations. Heading i + 4 is the opposite of heading i.
-const HEADINGS: [Cell; 8] = [(1, 1), (0, 2), (-1, 1), (-2, 0), (-1, -1), (0, -2), (1, -1), (2, 0)];
+pub(crate) const HEADINGS: [Cell; 8] =
+    [(1, 1), (0, 2), (-1, 1), (-2, 0), (-1, -1), (0, -2), (1, -1), (2, 0)];
 
 /// The headings whose ships go in the second layer.
 const SECOND_LAYER: u8 = 0xf0;

@@ -2,6 +2,7 @@
 
 use super::lanes::Lanes;
 use super::progress::Position;
+use super::sampler::Sampler;
 use super::stride::{Layers, Stride};
 use super::team::{Rank, Team};
 use super::traffic::Traffic;
@@ -12,14 +13,9 @@ use crate::leaf::Leaf;
 use crate::light_cone::LightCone;
 use crate::store::{Full, Id, Interner, PerEpoch, Store};
 use crate::tree::deeper;
-use std::collections::VecDeque;
 
 /// Squares computed between polls: a few hundred microseconds' worth.
 const POLL_EVERY: u64 = 1024;
-
-/// One in this many computed squares is sampled, and this many samples are kept.
-const SAMPLE_EVERY: u64 = 256;
-const SAMPLES: usize = 64;
 
 /// The step must unwind: the store is full, or the caller wants it back.
 pub(super) struct Halt;
@@ -61,8 +57,7 @@ pub(super) struct Scratch {
     /// with their results, so that the step quickly finds its way back to where it was.
     pub frontier: Vec<Id>,
     pub trail: Vec<Position>,
-    /// Some of the squares that were computed last.
-    pub samples: PerEpoch<VecDeque<Id>>,
+    pub sampler: PerEpoch<Sampler>,
     pub asked: u64,
     pub computed: u64,
 }
@@ -221,23 +216,13 @@ impl<'a> Worker<'a> {
             self.compute_chunk(rank, batch).inspect_err(|_| team.halt())?;
             self.scratch.frontier.truncate(held);
             self.scratch.trail.truncate(depth);
-            self.count(rank, batch);
+            self.scratch.computed += batch.len() as u64;
+            let (store, is_direct) = (self.step.store, self.is_direct(rank));
+            let square = |job| if is_direct { job } else { store.children(job)[0] };
+            self.scratch.sampler.of(store.epoch()).see(batch, square);
             done += batch.len();
         }
         Ok(done)
-    }
-
-    #[inline]
-    fn count(&mut self, rank: Rank, jobs: &[Id]) {
-        self.scratch.computed += jobs.len() as u64;
-        let since_sample = (self.scratch.computed % SAMPLE_EVERY) as usize;
-        if let Some(&job) = jobs.get(since_sample) {
-            let store = self.step.store;
-            let square = if self.is_direct(rank) { job } else { store.children(job)[0] };
-            let samples = self.scratch.samples.of(store.epoch());
-            samples.truncate(SAMPLES - 1);
-            samples.push_front(square);
-        }
     }
 
     fn check(&mut self) -> Result<(), Halt> {

@@ -12,22 +12,52 @@ pub(crate) enum Prospect {
     Unknown,
 }
 
+/// How the stepping stands.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outlook {
+    /// The seconds that it has taken, and those that it would still take at its present speed.
+    pub spent: f64,
+    pub foreseen: f64,
+    /// The generations to go.
+    pub remaining: f64,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LeapPlanner {
     searched: f64,
+    guessed: f64,
     /// The time that had been spent stepping when the search in hand began.
     began: Option<f64>,
 }
 
 impl LeapPlanner {
-    /// The time that the search may take now, after `stepping` seconds and `watched` generations without growth.
-    pub fn seconds(
-        &mut self,
-        prospect: Prospect,
-        stepping: f64,
-        watched: f64,
-        remaining: f64,
-    ) -> Option<f64> {
+    /// Whether there is time to follow a pattern's tips for this many generations.
+    pub fn may_follow_tips(&self, outlook: Outlook, generations: f64) -> bool {
+        self.may_guess(outlook, generations, TIPS_GUESS)
+    }
+
+    /// Whether there is time to read a tape of this many cells, `watched` generations after it was first read.
+    pub fn may_read_tape(&self, outlook: Outlook, watched: f64, cells: f64) -> bool {
+        self.may_guess(outlook, watched, cells * TAPE_GUESS_OF_CELL)
+    }
+
+    fn may_guess(
+        &self,
+        Outlook { spent, foreseen, remaining }: Outlook,
+        period: f64,
+        seconds: f64,
+    ) -> bool {
+        let allowed = (spent * GUESSES_OF_SPENT).min(foreseen * LEAP_SHARE);
+        remaining >= period * LONG_RUN && self.guessed + seconds <= allowed
+    }
+
+    pub fn record_guess(&mut self, seconds: f64) {
+        self.guessed += seconds;
+    }
+
+    /// The time that the search may take now, after `watched` generations without growth.
+    pub fn seconds(&mut self, prospect: Prospect, outlook: Outlook, watched: f64) -> Option<f64> {
+        let Outlook { spent: stepping, remaining, .. } = outlook;
         if watched == 0.0 || remaining < watched * LONG_RUN {
             return None;
         }
@@ -42,7 +72,7 @@ impl LeapPlanner {
         Some(seconds)
     }
 
-    pub fn record(&mut self, seconds: f64) {
+    pub fn record_search(&mut self, seconds: f64) {
         self.searched += seconds;
     }
 

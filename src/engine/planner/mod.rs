@@ -12,7 +12,7 @@ mod terms;
 mod tests;
 mod tuning;
 
-pub(crate) use leap::{LeapPlanner, Prospect};
+pub(crate) use leap::{LeapPlanner, Outlook, Prospect};
 pub(crate) use terms::*;
 
 use super::hashlife::Reach;
@@ -26,6 +26,8 @@ struct Record {
     /// Generations a second in its last turn, or 0.
     speed: f64,
     is_gaining: bool,
+    /// Whether that speed rests on whole steps, and not only on an estimate within one.
+    is_certain: bool,
     /// The time of its trials that it did not win.
     lost: f64,
     /// The generations that its unfinished step has covered, which the cache holds.
@@ -47,6 +49,7 @@ struct Turn {
     length: f64,
     seconds: f64,
     generations: f64,
+    is_certain: bool,
     /// What the trial had cost before this turn.
     earlier: f64,
     /// What has been done since the turn ended, before the next one is chosen.
@@ -79,7 +82,10 @@ pub(crate) struct Planner {
     tiles: (usize, usize),
     /// The time that must be spent before tiles are tried again, after they did not fit.
     dense_refused_until: f64,
-    has_seen_streams: bool,
+    /// The share of Hashlife's latest work that StreamLife might save.
+    passing: f64,
+    /// The time that must be spent before StreamLife takes the lead again without a trial.
+    streams_beaten_until: f64,
 }
 
 impl Planner {
@@ -87,16 +93,17 @@ impl Planner {
     pub fn begin(&mut self, generations: f64) {
         let ratio = generations / self.call;
         if self.call > 0.0 && !(1.0 / OTHER_CALL_FACTOR..=OTHER_CALL_FACTOR).contains(&ratio) {
-            let Self { leader, shape, tiles, has_seen_streams, .. } = *self;
-            *self = Self { leader, shape, tiles, has_seen_streams, ..Self::default() };
+            let Self { leader, shape, tiles, .. } = *self;
+            *self = Self { leader, shape, tiles, ..Self::default() };
         }
         self.call = generations;
         self.pace.restart();
     }
 
-    /// The time spent on the calls that it remembers.
-    pub fn spent(&self) -> f64 {
-        self.spent
+    /// What the search for a period goes by, with this many generations to go.
+    pub fn outlook(&self, remaining: f64) -> Outlook {
+        let foreseen = self.foreseen(self.leader.unwrap_or_default(), remaining);
+        Outlook { spent: self.spent, foreseen, remaining }
     }
 
     pub fn next(&mut self, facts: &Facts) -> Plan {
@@ -170,7 +177,7 @@ impl Planner {
                 return Some(Plan::SurveyShape);
             }
             let may_have_streams =
-                facts.has_streams && !self.has_seen_streams && self.spent >= BEFORE_STREAMS;
+                engine == Hashlife && facts.has_streams && self.spent >= BEFORE_STREAMS;
             if role == Role::Leading && may_have_streams && !review.has_streams {
                 return Some(Plan::SurveyStreams);
             }
@@ -182,15 +189,24 @@ impl Planner {
     fn choose_turn(&mut self, facts: &Facts) {
         let Turn { engine, role, length, seconds, earlier, .. } = *self.turn();
         let mut leader = self.leader.unwrap_or(engine);
-        let Record { speed, is_gaining, .. } = *self.record_of(engine);
-        let trial = earlier + seconds;
+        let Record { speed, is_gaining, is_certain, .. } = *self.record_of(engine);
+        let (trial, to_beat) = (earlier + seconds, self.record_of(leader).speed);
+        let has_won = match (engine, leader) {
+            (Hashlife, Streamlife) => is_certain && speed > to_beat * MARGIN_OVER_STREAMLIFE,
+            _ => speed > to_beat * WINNING_MARGIN,
+        };
         match role {
             Role::WarmingUp => return self.start_turn(engine, Role::Challenging, length, trial),
-            Role::Challenging if speed > self.record_of(leader).speed * WINNING_MARGIN => {
-                leader = engine
+            Role::Challenging if has_won => {
+                if leader == Streamlife {
+                    self.streams_beaten_until = self.spent * BACK_OFF;
+                }
+                leader = engine;
             }
             Role::Challenging
-                if engine != Dense && is_gaining && self.foreseen(leader, facts) > 4.0 * trial =>
+                if engine != Dense
+                    && is_gaining
+                    && self.foreseen(leader, facts.remaining) > trial * WORTH_EXTENDING =>
             {
                 return self.start_turn(engine, Role::Challenging, trial, trial);
             }
@@ -214,8 +230,8 @@ impl Planner {
 
     /// The time for a trial of `challenger`, if one is due and would be long enough to tell.
     fn trial_length(&mut self, challenger: Engine, leader: Engine, facts: &Facts) -> Option<f64> {
-        let Record { speed, is_gaining, .. } = *self.record_of(leader);
-        let foreseen = self.foreseen(leader, facts);
+        let Record { speed, is_gaining, is_certain, .. } = *self.record_of(leader);
+        let foreseen = self.foreseen(leader, facts.remaining);
         let share =
             ((self.spent + foreseen) * TRIALS_OF_FORESEEN).min(self.spent * TRIALS_OF_SPENT);
         let (allowed, least) = match (challenger, leader) {
@@ -232,24 +248,28 @@ impl Planner {
                 share,
                 self.tiles.0 as f64 * REPACKING_OF_TILE + self.tiles.1 as f64 * WARM_UP_OF_TILE,
             ),
-            (_, Dense) => return None,
-            _ if !self.has_seen_streams => return None,
-            _ => {
-                let lag = (self.record_of(challenger).speed / speed).min(1.0);
-                (
-                    self.spent * TREE_TRIALS_OF_SPENT * lag * lag,
-                    self.spent * TREE_TRIALS_OF_SPENT / 4.0,
-                )
+            (Hashlife, _) if is_certain => {
+                let lag = (self.hashlife.speed / speed).min(1.0);
+                let share = (TREE_TRIALS_OF_SPENT * lag * lag).max(LEAST_TREE_TRIALS_OF_SPENT);
+                (self.spent * share, self.spent * share / 2.0)
             }
+            (Streamlife, Hashlife) if self.passing >= PASSING_FOR_TRIAL => {
+                (self.spent * self.passing, self.spent * self.passing / 2.0)
+            }
+            _ => return None,
         };
         let length = allowed - self.record_of(challenger).lost;
         (length >= least.max(FIRST_TURN / 2.0)).then_some(length)
     }
 
     /// The time that `engine` would need for the rest of the call.
-    fn foreseen(&mut self, engine: Engine, facts: &Facts) -> f64 {
-        let Record { speed, ahead, .. } = *self.record_of(engine);
-        (facts.remaining - ahead).max(0.0) / speed.max(f64::MIN_POSITIVE)
+    fn foreseen(&self, engine: Engine, remaining: f64) -> f64 {
+        let Record { speed, ahead, .. } = match engine {
+            Dense => &self.dense,
+            Streamlife => &self.streamlife,
+            _ => &self.hashlife,
+        };
+        (remaining - ahead).max(0.0) / speed.max(f64::MIN_POSITIVE)
     }
 
     fn turn_length(&self) -> f64 {
@@ -267,6 +287,7 @@ impl Planner {
             length,
             seconds: 0.0,
             generations: 0.0,
+            is_certain: false,
             earlier,
             review: None,
         });
@@ -300,14 +321,18 @@ impl Planner {
             }
             Outcome::Streams(Streams { passing, ships }) => {
                 review.map(|review| review.has_streams = true);
-                if passing >= PASSING_SHARE && ships >= SHIPS_SHARE {
+                self.passing = if ships >= SHIPS_SHARE { passing } else { 0.0 };
+                if self.passing >= PASSING_FOR_LEAD && self.spent >= self.streams_beaten_until {
                     // Sorting the ships into layers takes longer than a trial would.
-                    (self.leader, self.has_seen_streams) = (Some(Streamlife), true);
+                    self.leader = Some(Streamlife);
                 }
             }
             Outcome::Step { exponent, generations, reach, end } => {
                 self.pace.record(seconds, exponent, reach, end);
                 let gained = self.progress(generations, reach, end == StepEnd::Done);
+                if let Some(turn) = &mut self.turn {
+                    turn.is_certain |= end == StepEnd::Done || reach.complete.is_some();
+                }
                 self.add_to_turn(seconds, gained, None);
             }
             Outcome::Dense { generations, speed, tiles, awake } => {
@@ -316,7 +341,7 @@ impl Planner {
                 self.add_to_turn(seconds, generations, Some(speed));
             }
             Outcome::DenseRefused => {
-                self.dense_refused_until = self.spent * REFUSAL_BACK_OFF;
+                self.dense_refused_until = self.spent * BACK_OFF;
                 (self.leader, self.turn) =
                     (self.leader.filter(|&leader| leader != Dense).or(Some(Hashlife)), None);
             }
@@ -361,10 +386,12 @@ impl Planner {
         let is_one_run = is_first && generations < self.call;
         if turn.seconds >= turn.length {
             turn.review = Some(Review::default());
-            let (engine, mean) = (turn.engine, turn.generations / turn.seconds);
+            let (engine, is_certain, mean) =
+                (turn.engine, turn.is_certain, turn.generations / turn.seconds);
             let speed = latest_speed.filter(|_| is_one_run).unwrap_or(mean);
             let record = self.record_of(engine);
-            (record.is_gaining, record.speed) = (speed >= record.speed * GAINING_FACTOR, speed);
+            record.is_gaining = speed >= record.speed * GAINING_FACTOR;
+            (record.speed, record.is_certain) = (speed, is_certain);
         }
     }
 }

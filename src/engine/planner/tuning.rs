@@ -31,6 +31,13 @@ pub const WINNING_MARGIN: f64 = 1.15;
 /// and is left alone. Metapixels start far slower than tiles, and end far faster.
 pub const GAINING_FACTOR: f64 = 1.7;
 
+/// Its trial goes on only while the leader would still need this many times as long as the trial has had.
+pub const WORTH_EXTENDING: f64 = 4.0;
+
+/// An engine that did not fit in memory, or that lost a lead it was given, is not favoured again
+/// until the run has lasted this many times as long.
+pub const BACK_OFF: f64 = 16.0;
+
 // The dense engine.
 
 /// Chaos fills its space and never repeats itself, which leaves Hashlife nothing to reuse. A pattern
@@ -56,25 +63,31 @@ pub const MAX_TILES_OF_SQUARE: f64 = 16.0;
 pub const WARM_UP_OF_TILE: f64 = 30e-6;
 pub const REPACKING_OF_TILE: f64 = 10e-6;
 
-/// Tiles that did not fit are not tried again until the run has lasted this many times as long.
-pub const REFUSAL_BACK_OFF: f64 = 16.0;
-
 /// Hashlife is worth using on a grid while nothing can reach an edge in a step of this exponent.
 pub const MIN_CLEARANCE: u32 = 8;
 
 // StreamLife.
 
-/// It takes over if this share of Hashlife's work is on ships passing each other, and this share of
-/// the pattern is ships. Gemini and the Demonoids have over 0.9; the pi calculator has under 0.5.
-pub const PASSING_SHARE: f64 = 1.0 / 16.0;
+/// With this share of Hashlife's work on ships passing each other it takes the lead, and with the
+/// smaller share it gets trials. The linear propagator has 0.3, and is four times as fast with it;
+/// `jagged` has 0.14, and is three times as slow.
+pub const PASSING_FOR_LEAD: f64 = 0.25;
+pub const PASSING_FOR_TRIAL: f64 = 1.0 / 16.0;
+
+/// It slows all that is not ships, so this share of the pattern must be. Gemini has 0.93, and the
+/// twin primes calculator, whose streams do pass, has 0.1.
 pub const SHIPS_SHARE: f64 = 0.8;
 
 /// Before this, Hashlife has yet to show whether the pairings of two streams recur.
 pub const BEFORE_STREAMS: f64 = 0.008;
 
-/// Trials between the two tree engines take this share of the time spent if their speeds are level,
-/// and less by the square of the challenger's lag.
+/// While it leads, Hashlife's trials take this share of the time spent if their speeds are level,
+/// and less by the square of Hashlife's lag, but never less than the second share.
 pub const TREE_TRIALS_OF_SPENT: f64 = 0.3;
+pub const LEAST_TREE_TRIALS_OF_SPENT: f64 = 0.02;
+
+/// Hashlife must be this much faster to take the lead back, since a mistake that way costs more.
+pub const MARGIN_OVER_STREAMLIFE: f64 = 1.5;
 
 // Steps.
 
@@ -111,3 +124,11 @@ pub const LONG_RUN: f64 = 4.0;
 
 /// The search starts afresh when the run has taken this many times as long, in case it began too early.
 pub const LEAP_RESTART_FACTOR: f64 = 8.0;
+
+/// A guess at a ship's period may take this share of the time spent stepping, if that is within
+/// [`LEAP_SHARE`] of the time foreseen.
+pub const GUESSES_OF_SPENT: f64 = 0.25;
+
+/// What it takes to follow both tips of the Caterpillar, and to read one cell of a Demonoid's tape.
+pub const TIPS_GUESS: f64 = 0.03;
+pub const TAPE_GUESS_OF_CELL: f64 = 1e-6;
