@@ -21,46 +21,52 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use std::{array, hint::black_box};
 use store::{Id, Store};
 
-/// Throughput is in cells times generations of useful output.
+/// Every input is noise, and `FARLIFE_KERNEL` picks the form. Throughput is in squares, blocks or tiles.
 fn kernels(criterion: &mut Criterion) {
     let mut random = SplitMix64::seed_from_u64(1);
-    let leaves: Vec<Leaf> =
-        (0..512).map(|_| Leaf(array::from_fn(|_| random.next_u64() as u16))).collect();
+    let words: Vec<[u64; 4]> = (0..512).map(|_| array::from_fn(|_| random.next_u64())).collect();
+    let leaves: Vec<Leaf> = words.into_iter().map(bytemuck::cast).collect();
+    let blocks = leaves.as_chunks().0;
+    let squares = blocks.as_chunks().0;
     let mut tile = Tile::EMPTY;
     (0..TILE_SIDE).for_each(|y| tile.set_row(y, random.next_u64()));
-    for (name, rule) in [("life", "B3/S23"), ("totalistic", "B36/S23"), ("isotropic", "B3/S2-i34q")]
-    {
-        let (kernel, mut group) = (
-            Kernel::new(&rule.parse().unwrap()).unwrap(),
-            criterion.benchmark_group(format!("kernel/{name}")),
-        );
-        let (mut centres, mut next) = (Vec::new(), Tile::EMPTY);
-        group.throughput(Throughput::Elements(leaves.len() as u64 / 4 * 256 * 8)).bench_function(
-            "block",
-            |bencher| {
+    let pass = |generations| Pass { generations, odd: false };
+    for (name, rule) in [
+        ("life", "B3/S23"),
+        ("totalistic", "B36/S23"),
+        ("few letters", "B3/S2-i34q"),
+        ("many letters", "B2ek3-j4w/S1c2-n3acey4t"),
+    ] {
+        let kernel = Kernel::new(&rule.parse().unwrap()).unwrap();
+        let mut group = criterion.benchmark_group(format!("kernel/{}/{name}", kernel.name()));
+        let mut next = Tile::EMPTY;
+        let mut measure = |name: &str, count: usize, work: &mut dyn FnMut(&mut Vec<Leaf>)| {
+            let mut centres = Vec::new();
+            group.throughput(Throughput::Elements(count as u64)).bench_function(name, |bencher| {
                 bencher.iter(|| {
                     centres.clear();
-                    kernel.advance_blocks(
-                        leaves.as_chunks().0,
-                        Pass::FULL,
-                        black_box(&mut centres),
-                    );
+                    work(black_box(&mut centres));
                 });
-            },
-        );
-        group.throughput(Throughput::Elements((TILE_SIDE * TILE_SIDE * 8) as u64)).bench_function(
-            "tile",
-            |bencher| {
-                bencher.iter(|| {
-                    kernel.advance_tile(
-                        black_box([&tile; 9]),
-                        None,
-                        Pass::FULL,
-                        black_box(&mut next),
-                    )
-                });
-            },
-        );
+            });
+        };
+        measure("squares", squares.len(), &mut |out| {
+            kernel.advance_squares(squares, pass(16), out)
+        });
+        measure("one square", 1, &mut |out| kernel.advance_squares(&squares[..1], pass(16), out));
+        measure("blocks", blocks.len(), &mut |out| kernel.advance_blocks(blocks, pass(8), out));
+        for (name, generations) in [("tile", 8), ("tile, one generation", 1)] {
+            measure(name, 1, &mut |_| {
+                black_box(kernel.advance_tile(
+                    black_box([&tile; 9]),
+                    None,
+                    pass(generations),
+                    &mut next,
+                ));
+            });
+        }
+        measure("summary", 1, &mut |_| {
+            black_box(kernel.summarise(black_box(&tile)));
+        });
     }
 }
 

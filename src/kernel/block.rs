@@ -16,18 +16,13 @@ impl Task for Blocks<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
-        let count = 16 / V::LANES;
         for block in self.blocks {
-            let mut rows = [V::splat(cpu, 0); 6];
-            V::load_block(cpu, block, &mut rows[..count]);
+            let rows = &mut [V::splat(cpu, 0); 4][..16 / V::LANES];
+            V::load_block(cpu, block, rows);
             for odd in self.pass.parities() {
-                let before = rows;
-                rows[0] = before[count - 1].previous_block_rows();
-                rows[1..=count].copy_from_slice(&before[..count]);
-                rows[count + 1] = before[0].next_block_rows();
-                circuit.advance_block(&mut rows, odd);
+                circuit.advance_block(rows, odd);
             }
-            self.centres.push(V::block_centre(&rows[..count]));
+            self.centres.push(V::block_centre(rows));
         }
     }
 }

@@ -43,8 +43,8 @@ impl Buffer {
 
 /// A rule, as operations on vectors.
 pub(super) trait Circuit<V: Vector> {
-    /// One generation of a block: each of its vectors v is made from the vectors v, v + 1 and v + 2.
-    fn advance_block(&self, rows: &mut [V; 6], odd: bool);
+    /// One generation of a block, as [`Vector::load_block`] lays it out.
+    fn advance_block(&self, rows: &mut [V], odd: bool);
 
     /// Advances the central `KEPT` × `KEPT` cells and spoils the rest. Those outside `wall` stay dead.
     fn advance_window<const KEPT: usize>(

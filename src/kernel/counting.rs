@@ -1,5 +1,6 @@
 //! Bit-sliced arithmetic, for rules that only count their neighbours.
 
+use super::fate::{Fate, Polynomial};
 use super::interleaved::RowCircuit;
 use super::vector::Vector;
 use crate::rule::Counts;
@@ -42,41 +43,6 @@ pub(super) fn count_bits<V: Vector>(outer: Sum<V>, here: Sum<V>, partner: Sum<V>
     [low.ones, low.twos().xor(high.ones), high.twos().xor(carry), high.twos().and(carry)]
 }
 
-/// Whether a dead cell will live, and whether a live one will.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(usize)]
-pub(super) enum Fate {
-    Dead,
-    Flipped,
-    Kept,
-    Alive,
-}
-
-impl Fate {
-    pub fn new(is_born: bool, survives: bool) -> Self {
-        [[Self::Dead, Self::Kept], [Self::Flipped, Self::Alive]][usize::from(is_born)]
-            [usize::from(survives)]
-    }
-
-    pub fn xor(self, other: Self) -> Self {
-        let bits = self as usize ^ other as usize;
-        Self::new(bits & 1 != 0, bits & 2 != 0)
-    }
-
-    /// What each fate makes of `cells`. Choosing among them is a load, where masks would take two
-    /// operations.
-    #[inline(always)]
-    pub fn outcomes<V: Vector>(cells: V) -> [V; 4] {
-        let (none, all) = (V::splat(cells.cpu(), 0), V::splat(cells.cpu(), !0));
-        [none, cells.xor(all), cells, all]
-    }
-
-    #[inline(always)]
-    pub fn among<V: Vector>(self, outcomes: &[V; 4]) -> V {
-        outcomes[self as usize]
-    }
-}
-
 /// Life in 17 operations, the fewest that a search found.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Life;
@@ -107,30 +73,12 @@ impl<V: Vector> RowCircuit<V> for Life {
 #[derive(Clone, Debug)]
 pub(super) struct Totalistic([Polynomial; 2]);
 
-/// A rule as an exclusive or of products of the four bits of the nine cells' sum.
-///
-/// Entry n is the coefficient of the product of the bits of n. Sums stop at 9, so the later
-/// products are always zero.
-#[derive(Clone, Debug)]
-struct Polynomial([Fate; 10]);
-
 impl Totalistic {
     pub fn new(counts: [Counts; 2]) -> Self {
+        // The sum is of nine cells, so a live cell counts itself.
         Self(counts.map(|Counts { birth, survival }| {
-            let fates =
-                |sum: usize| Fate::new(birth >> sum & 1 != 0, survival << 1 >> sum & 1 != 0);
-            Polynomial(std::array::from_fn(|n| {
-                (0..=n).filter(|sum| sum & !n == 0).map(fates).fold(Fate::Dead, Fate::xor)
-            }))
+            Polynomial::new(|sum| Fate::new(birth >> sum & 1 != 0, survival << 1 >> sum & 1 != 0))
         }))
-    }
-}
-
-impl Polynomial {
-    /// The terms n and n + 1, without their common factors.
-    #[inline(always)]
-    fn pair<V: Vector>(&self, n: usize, outcomes: &[V; 4], ones: V) -> V {
-        self.0[n].among(outcomes).xor(self.0[n + 1].among(outcomes).and(ones))
     }
 }
 
@@ -146,10 +94,7 @@ impl<V: Vector> RowCircuit<V> for Totalistic {
     #[inline(always)]
     fn next(&self, outer: Self::Row, here: Self::Row, partner: Self::Row, odd: bool) -> V {
         let ((_, outer), (cells, here), (_, partner)) = (outer, here, partner);
-        let [ones, twos, fours, eights] = count_bits(outer, here, partner);
-        let (rule, from) = (&self.0[usize::from(odd)], &Fate::outcomes(cells));
-        let below_four = rule.pair(0, from, ones).xor(rule.pair(2, from, ones).and(twos));
-        let from_four = rule.pair(4, from, ones).xor(rule.pair(6, from, ones).and(twos));
-        below_four.xor(from_four.and(fours)).xor(rule.pair(8, from, ones).and(eights))
+        let sum = count_bits(outer, here, partner);
+        self.0[usize::from(odd)].evaluate(sum, &Fate::outcomes(cells))
     }
 }

@@ -47,10 +47,12 @@ impl<T> General<T> {
 
 impl<V: Vector, T: Transition<V>> Circuit<V> for General<T> {
     #[inline(always)]
-    fn advance_block(&self, rows: &mut [V; 6], odd: bool) {
-        let transition = &self.transitions[usize::from(odd)];
-        for v in 0..16 / V::LANES {
-            rows[v] = transition.next([rows[v], rows[v + 1], rows[v + 2]]);
+    fn advance_block(&self, rows: &mut [V], odd: bool) {
+        let (transition, count) = (&self.transitions[usize::from(odd)], rows.len());
+        let (mut above, last) = (rows[count - 1].previous_block_rows(), rows[0].next_block_rows());
+        for v in 0..count {
+            let (here, below) = (rows[v], if v + 1 < count { rows[v + 1] } else { last });
+            (rows[v], above) = (transition.next([above, here, below]), here);
         }
     }
 

@@ -112,8 +112,13 @@ pub(super) struct Interleaved<C>(pub C);
 
 impl<V: Vector, C: RowCircuit<V>> Circuit<V> for Interleaved<C> {
     #[inline(always)]
-    fn advance_block(&self, rows: &mut [V; 6], odd: bool) {
-        generation::<16, V, C>(&self.0, rows, odd);
+    fn advance_block(&self, rows: &mut [V], odd: bool) {
+        let count = rows.len();
+        let mut extended = [rows[0].next_block_rows(); 6];
+        extended[0] = rows[count - 1].previous_block_rows();
+        extended[1..=count].copy_from_slice(rows);
+        generation::<16, V, C>(&self.0, &mut extended, odd);
+        rows.copy_from_slice(&extended[..count]);
     }
 
     #[inline(always)]

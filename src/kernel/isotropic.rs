@@ -2,77 +2,56 @@
 //!
 //! The neighbours are counted, and only the arrangements that depart from the rest of their count
 //! are looked for. Once the count is known, an arrangement is told by its live cells alone, or above
-//! four by its dead ones. The branches depend only on the rule, so the CPU foresees them all.
+//! four by its dead ones. The jumps depend only on the rule, so the CPU foresees them all.
 
-use super::counting::{Fate, Sum, count_bits};
+use super::counting::{Sum, count_bits};
+use super::fate::{Fate, Polynomial};
 use super::general::Transition;
 use super::letters::{LETTERS, LETTERS_AT, Letter, MAX_LETTERS, listed, neighbourhood};
 use super::vector::{Vector, unrolled};
 use crate::rule::{Orientation, Table, cell::CENTRE};
-use std::array;
-
-/// What a rule does at one count of neighbours.
-#[derive(Clone, Debug)]
-struct Case {
-    /// The fate under most letters, and how each letter differs from it.
-    usual: Fate,
-    differences: [Fate; MAX_LETTERS],
-    /// Bit n is set if letter n differs, and the top bit if anything lives at this count.
-    flags: u16,
-}
-
-const LIVES: u16 = 1 << 15;
-
-impl Case {
-    fn new(table: &Table, count: usize) -> Self {
-        let fates: Vec<_> = (0..LETTERS_AT[count])
-            .map(|n| neighbourhood(count, n))
-            .map(|cells| Fate::new(table.lives(cells), table.lives(cells | CENTRE)))
-            .collect();
-        let frequency = |fate: &Fate| fates.iter().filter(|&other| other == fate).count();
-        let usual = fates.iter().copied().max_by_key(frequency).expect("every count has a letter");
-        let differences = array::from_fn(|n| fates.get(n).unwrap_or(&usual).xor(usual));
-        let differing: u16 =
-            (0..MAX_LETTERS).map(|n| u16::from(differences[n] != Fate::Dead) << n).sum();
-        let lives = differing != 0 || usual != Fate::Dead;
-        Self { usual, differences, flags: differing | if lives { LIVES } else { 0 } }
-    }
-}
+use std::hint::black_box;
 
 #[derive(Clone, Debug)]
-pub(super) struct Isotropic([Case; 9]);
+pub(super) struct Isotropic {
+    /// The fate that most letters of each count have.
+    usual: Polynomial,
+    /// How each letter that departs from its count does so, by [`letter_number`].
+    letters: Vec<(usize, Fate)>,
+}
 
-impl Isotropic {
-    /// Adds to `next` the cells that have `COUNT` neighbours and will live.
-    #[inline(always)]
-    fn add_case<const COUNT: usize, V: Vector>(&self, around: &Around<V>, next: &mut V) {
-        let case = &self.0[COUNT];
-        if case.flags == 0 {
-            return;
-        }
-        let mut lives = case.usual.among(around.outcomes);
-        if const { LETTERS_AT[COUNT] > 1 } && case.flags != LIVES {
-            unrolled!(for n in 0..{ LETTERS_AT[COUNT] } {
-                if case.flags >> n & 1 != 0 {
-                    let found = find::<COUNT, V>(&LETTERS[listed(COUNT)][n], &around.ring);
-                    lives = lives.xor(found.and(case.differences[n].among(around.outcomes)));
-                }
-            });
-        }
-        // The lower three bits tell all counts but 0 and 8.
-        unrolled!(for bit in 0..{ if COUNT.is_multiple_of(8) { 4 } else { 3 } } {
-            let plane = around.count[bit];
-            lives = if COUNT >> bit & 1 != 0 { lives.and(plane) } else { lives.and_not(plane) };
-        });
-        *next = next.or(lives);
-    }
+const fn letter_number(count: usize, n: usize) -> usize {
+    count * MAX_LETTERS + n
 }
 
 /// What is known of each cell's neighbourhood.
-struct Around<'a, V> {
+struct Around<V> {
     ring: [V; 8],
-    count: [V; 4],
-    outcomes: &'a [V; 4],
+    /// These three bits tell apart all the counts that have letters.
+    count: [V; 3],
+}
+
+impl<V: Vector> Around<V> {
+    /// Those of `cells` that have `count` neighbours.
+    #[inline(always)]
+    fn with_count(&self, count: usize, mut cells: V) -> V {
+        for (bit, &plane) in self.count.iter().enumerate() {
+            cells = if count >> bit & 1 != 0 { cells.and(plane) } else { cells.and_not(plane) };
+        }
+        cells
+    }
+
+    /// The cells whose neighbours form letter `number`, if that is one of `COUNT`'s.
+    #[inline(always)]
+    fn with_letter<const COUNT: usize>(&self, number: usize) -> Option<V> {
+        unrolled!(for n in 0..{ LETTERS_AT[COUNT] } {
+            if number == letter_number(COUNT, n) {
+                let letter = &LETTERS[listed(COUNT)][n];
+                return Some(self.with_count(COUNT, find::<COUNT, V>(letter, &self.ring)));
+            }
+        });
+        None
+    }
 }
 
 /// Among the cells with `COUNT` neighbours, those whose arrangement is of `letter`.
@@ -97,32 +76,54 @@ fn find<const COUNT: usize, V: Vector>(letter: &Letter, ring: &[V; 8]) -> V {
 
 impl<V: Vector> Transition<V> for Isotropic {
     fn operations(table: &Table) -> Option<usize> {
-        let at_count = |count: usize| {
-            let flags = Case::new(table, count).flags;
-            let differing = (0..MAX_LETTERS).filter(|n| flags >> n & 1 != 0);
-            let letters = &LETTERS[listed(count)];
-            let tests: usize = differing.map(|n| 6 + letters[n].len * listed(count)).sum();
-            if flags == 0 { 0 } else { 5 + tests }
+        let Self { usual, letters } = <Self as Transition<V>>::new(table);
+        let for_letter = |&(number, _): &(usize, Fate)| {
+            let places = listed(number / MAX_LETTERS);
+            14 + LETTERS[places][number % MAX_LETTERS].len * places
         };
         let is_isotropic = Orientation::all().all(|orientation| table.respects(orientation));
-        is_isotropic.then(|| 40 + (0..=8).map(at_count).sum::<usize>())
+        is_isotropic
+            .then(|| 44 + usual.lazy_operations() + letters.iter().map(for_letter).sum::<usize>())
     }
 
     fn new(table: &Table) -> Self {
-        Self(array::from_fn(|count| Case::new(table, count)))
+        let (mut by_count, mut letters) = ([Fate::Dead; 10], Vec::new());
+        for (count, len) in LETTERS_AT.into_iter().enumerate() {
+            let fates: Vec<_> = (0..len)
+                .map(|n| neighbourhood(count, n))
+                .map(|cells| Fate::new(table.lives(cells), table.lives(cells | CENTRE)))
+                .collect();
+            let frequency = |fate: &Fate| fates.iter().filter(|&other| other == fate).count();
+            let usual = fates.iter().copied().max_by_key(frequency).expect("a count has letters");
+            by_count[count] = usual;
+            letters.extend((0..len).map(|n| (letter_number(count, n), fates[n].xor(usual))));
+        }
+        letters.retain(|&(_, fate)| fate != Fate::Dead);
+        Self { usual: Polynomial::new(|count| by_count[count]), letters }
     }
 
     #[inline(always)]
     fn next(&self, [n, cells, s]: [V; 3]) -> V {
         let ring = [n, n.east(), cells.east(), s.east(), s, s.west(), cells.west(), n.west()];
         let [_, ne, e, se, _, sw, w, nw] = ring;
-        let mut next = V::splat(cells.cpu(), 0);
-        let count = count_bits(Sum::new(nw, n, ne), Sum::new(next, w, e), Sum::new(sw, s, se));
-        let around = Around { ring, count, outcomes: &Fate::outcomes(cells) };
-        macro_rules! add_cases {
-            ($($count:literal)*) => { $(self.add_case::<$count, V>(&around, &mut next);)* };
+        let none = V::splat(cells.cpu(), 0);
+        let count = count_bits(Sum::new(nw, n, ne), Sum::new(none, w, e), Sum::new(sw, s, se));
+        let outcomes = &Fate::outcomes(cells);
+        let mut next = self.usual.evaluate_lazily(count, outcomes);
+        let around = Around { ring, count: [count[0], count[1], count[2]] };
+        for &(number, fate) in &self.letters {
+            // Without this the compiler moves the code of every letter out of the loop.
+            let around = black_box(&around);
+            macro_rules! add_letters {
+                ($($count:literal)*) => {$(
+                    if let Some(found) = around.with_letter::<$count>(number) {
+                        next = next.xor(found.and(fate.among(outcomes)));
+                        continue;
+                    }
+                )*};
+            }
+            add_letters!(1 2 3 4 5 6 7);
         }
-        add_cases!(0 1 2 3 4 5 6 7 8);
         next
     }
 }

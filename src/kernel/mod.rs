@@ -11,6 +11,7 @@ mod block;
 mod circuit;
 mod counting;
 mod diagram;
+mod fate;
 mod form;
 mod general;
 mod interleaved;

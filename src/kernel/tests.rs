@@ -8,7 +8,7 @@ use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use std::array;
 
-const RULES: [&str; 16] = [
+const RULES: [&str; 18] = [
     "B3/S23",
     "B368/S238",
     "B1357/S02468",
@@ -17,6 +17,8 @@ const RULES: [&str; 16] = [
     "B0123478/S34678",
     "B3/S2-i34q",
     "B2n3/S23-q",
+    "B36/S2-i358",
+    "B02e/S1",
     "B34kz5e7c/S23-a4ityz5k",
     "B02ac3i/S1e23-a",
     "B35-ak6e7c/S2-i34q8",
@@ -223,7 +225,7 @@ fn a_form_is_chosen_by_name_or_refused() {
     let rule = Rule::default();
     let choose = |name: &str| Form::choose(name.as_ref(), &rule).map(|form| form.name());
     let usable: Vec<_> = kernels(&rule).iter().map(Kernel::name).collect();
-    // The scripts that run emulators read this line, to be sure of what they tested.
+    // `.ci/emulate` reads this line, to be sure of what it tested.
     println!("forms: {}", usable.join(" "));
     assert_eq!(choose("").unwrap(), usable[0]);
     for name in NAMES {

@@ -81,8 +81,7 @@ impl Task for Tiles<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) -> u16 {
-        let mut window = Buffer::EMPTY;
-        gather::<V>(cpu, self.around, &mut window);
+        let mut window = Buffer::new(&gather::<V>(cpu, self.around));
         let walled;
         let mut wall = None;
         match self.border {
@@ -122,14 +121,16 @@ fn columns<V: Vector>(rows: V) -> u64 {
 }
 
 #[inline(always)]
-fn gather<V: Vector>(cpu: V::Cpu, around: [&Tile; 9], window: &mut Buffer) {
+fn gather<V: Vector>(cpu: V::Cpu, around: [&Tile; 9]) -> Window {
+    let mut window = [0; WINDOW_SIDE];
     unrolled!(for v in 0..{ WINDOW_SIDE / V::LANES } {
         let from_top = TILE_SIDE - HALO + v * V::LANES;
         let (tiles, y) = (&around[from_top / TILE_SIDE * 3..], from_top % TILE_SIDE);
         let west = V::load(cpu, &tiles[0].0[y..]).shift(-(TILE_SIDE as i32));
         let east = V::load(cpu, &tiles[2].0[y..]).shift(TILE_SIDE as i32);
-        west.or(V::load(cpu, &tiles[1].0[y..])).or(east).store(&mut window.0[v * V::LANES..]);
+        west.or(V::load(cpu, &tiles[1].0[y..])).or(east).store(&mut window[v * V::LANES..]);
     });
+    window
 }
 
 pub(super) struct Summarise<'a>(pub &'a Tile);
