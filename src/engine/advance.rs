@@ -82,7 +82,9 @@ impl Run<'_> {
         let plan = evolution.planner.next(&self.facts(evolution, target));
         let (engine, outcome) = match plan {
             Plan::SurveyShape => (None, self.survey_shape(evolution)),
-            Plan::SurveyStreams => (None, self.survey_streams(evolution)),
+            Plan::SurveyStreams { least_passing } => {
+                (None, self.survey_streams(evolution, least_passing))
+            }
             Plan::Step(step) => (Some(step.engine), self.step(evolution, target, step)),
             Plan::Dense(passes) => (Some(Engine::Dense), self.run_dense(evolution, target, passes)),
             Plan::Naive => (Some(Engine::Naive), self.run_naive(evolution, target)),
@@ -140,11 +142,17 @@ impl Run<'_> {
         Ok(Outcome::Shape(survey::shape(&self.contents.store, root.tree())))
     }
 
-    fn survey_streams(&mut self, evolution: &mut Evolution) -> Result<Outcome> {
+    fn survey_streams(&mut self, evolution: &mut Evolution, least_passing: f64) -> Result<Outcome> {
         let root = evolution.cells.pack(&mut self.contents.store)?;
         let contents = &mut *self.contents;
         let samples = contents.hashlife.samples(&contents.store);
-        Ok(Outcome::Streams(survey::streams(&contents.store, self.kernel, root.tree(), &samples)))
+        Ok(Outcome::Streams(survey::streams(
+            &contents.store,
+            self.kernel,
+            root.tree(),
+            &samples,
+            least_passing,
+        )))
     }
 }
 static TRACE: std::sync::LazyLock<bool> =

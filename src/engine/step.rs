@@ -28,19 +28,25 @@ impl Run<'_> {
             Stride::towards(&(target - &evolution.generation), plan.max_exponent, self.cone, odd);
         let layers = self.layers(evolution, plan.engine)?;
         let threads = self.settings.threads();
-        let request =
-            Request { kernel: self.kernel, cone: self.cone, threads, stride, layers: &layers };
+        let request = Request {
+            kernel: self.kernel,
+            cone: self.cone,
+            threads,
+            stride,
+            layers: &layers,
+            done: plan.done,
+        };
         let describe = |progress: &mut Progress, reach: Reach| {
             progress.generation.clone_from(&evolution.generation);
             progress.step = stride.generations();
-            progress.step_done = (reach.estimate - f64::from(stride.exponent())).exp2().min(1.0);
+            progress.step_done = reach.generations / stride.length();
         };
 
         // A callback may use a clone, so with clones about, the step pauses and lets go of the cache.
         let (has_clones, watch) = (Arc::strong_count(self.cache) > 1, &mut self.watch);
-        let mut reach = Reach::NONE;
+        let mut reach = Reach::default();
         let poll = &mut |further: Reach, memory| {
-            reach = reach.max(further);
+            reach = further;
             if !has_clones && watch.is_report_due() {
                 watch.report(memory, |progress| describe(progress, reach));
             }
@@ -68,11 +74,7 @@ impl Run<'_> {
             Ok(hashlife::Outcome::Collected(Kept::Roots)) | Err(Full) => StepEnd::Emptied,
             Ok(hashlife::Outcome::Collected(_)) => StepEnd::Collected,
         };
-        let generations = match stride {
-            Stride::Short(pass) => pass.generations.into(),
-            Stride::Power(exponent) => f64::from(exponent).exp2(),
-        };
-        Ok(Outcome::Step { exponent: stride.exponent(), generations, reach, end })
+        Ok(Outcome::Step { exponent: stride.exponent(), generations: stride.length(), reach, end })
     }
 
     fn layers(&mut self, evolution: &mut Evolution, engine: Engine) -> Result<Vec<Root>> {

@@ -46,7 +46,13 @@ pub(super) fn shape(store: &Store, tree: Tree) -> Shape {
 }
 
 /// `computed` is a sample of the squares that Hashlife has lately worked on.
-pub(super) fn streams(store: &Store, kernel: &Kernel, tree: Tree, computed: &[Id]) -> Streams {
+pub(super) fn streams(
+    store: &Store,
+    kernel: &Kernel,
+    tree: Tree,
+    computed: &[Id],
+    least_passing: f64,
+) -> Streams {
     let is_passing = |&&square: &&Id| {
         let block = |seed| some_block(store, square, seed, |_, _| 1.0);
         let mut headings =
@@ -58,9 +64,9 @@ pub(super) fn streams(store: &Store, kernel: &Kernel, tree: Tree, computed: &[Id
         });
         seen.is_some_and(|seen| seen & seen >> 4 != 0)
     };
-    let passing = computed.iter().filter(is_passing).count();
-    if passing == 0 {
-        return Streams { passing: 0.0, ships: 0.0 };
+    let passing = computed.iter().filter(is_passing).count() as f64 / computed.len().max(1) as f64;
+    if passing < least_passing {
+        return Streams { passing, ships: 0.0 };
     }
     let mut density = Density::default();
     let is_ships = |&seed: &u64| {
@@ -68,10 +74,7 @@ pub(super) fn streams(store: &Store, kernel: &Kernel, tree: Tree, computed: &[Id
         block_headings(store, kernel, some_block(store, tree.id(store), seed, weight)) != 0
     };
     let ships = (0..BLOCKS_OF_PATTERN).filter(is_ships).count();
-    Streams {
-        passing: passing as f64 / computed.len() as f64,
-        ships: ships as f64 / BLOCKS_OF_PATTERN as f64,
-    }
+    Streams { passing, ships: ships as f64 / BLOCKS_OF_PATTERN as f64 }
 }
 
 /// A block of `square` that is not empty, chosen at random by the weights of squares at each depth.

@@ -24,7 +24,7 @@ use crate::kernel::Kernel;
 use crate::light_cone::LightCone;
 use crate::store::{Full, Id, Kept, PerEpoch, Reservation, Store};
 use crate::tree::{Root, SHALLOW_LEVELS, Tree};
-use progress::Position;
+use progress::{Meter, Position};
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 use stride::Layers;
@@ -90,6 +90,8 @@ pub(crate) struct Request<'a> {
     pub stride: Stride,
     /// One tree for Hashlife, or two for StreamLife.
     pub layers: &'a [Root],
+    /// The generations that earlier work on the step amounts to.
+    pub done: f64,
 }
 
 impl Request<'_> {
@@ -144,6 +146,7 @@ impl Hashlife {
         }
         store.set_threads(request.threads);
         let (started, mut signal) = (Instant::now(), Signal::Continue);
+        let mut meter = Meter::new(request.done, request.stride.length());
         let mut ask = |reach: Reach, bytes: usize| {
             signal = signal.max(poll(reach, bytes));
             signal
@@ -151,12 +154,16 @@ impl Hashlife {
         loop {
             let chunk = self.reserve(store, request)?;
             let bytes = store.bytes();
-            if !store.finish_index(&mut || ask(Reach::NONE, bytes) == Signal::Stop) {
+            if !store.finish_index(&mut || ask(meter.reach, bytes) == Signal::Stop) {
                 return Ok(Outcome::Paused);
             }
+            meter.restart();
             let mut is_asked_to_end = false;
-            let mut must_end = |reach, bytes| {
-                is_asked_to_end = ask(reach, bytes) != Signal::Continue;
+            let mut must_end = |reading: Reach, bytes| {
+                if reading != Reach::IDLE {
+                    meter.read(reading);
+                }
+                is_asked_to_end = ask(meter.reach, bytes) != Signal::Continue;
                 is_asked_to_end
             };
             if let Ok(trees) = self.attempt(store, request, chunk, started, &mut must_end) {
@@ -173,7 +180,7 @@ impl Hashlife {
                     self.scratches.iter_mut().map(|scratch| mem::take(&mut scratch.frontier));
                 let frontier: Vec<Id> = frontiers.flatten().collect();
                 self.traffic = PerEpoch::default();
-                let stop = &mut || ask(Reach::NONE, bytes) == Signal::Stop;
+                let stop = &mut || ask(meter.reach, bytes) == Signal::Stop;
                 let kept = store.collect(Kept::Recent, &frontier, stop);
                 return Ok(kept.map_or(Outcome::Paused, Outcome::Collected));
             }
@@ -204,7 +211,7 @@ impl Hashlife {
         started: Instant,
         poll: Poll<bool>,
     ) -> Result<Vec<Tree>, Halt> {
-        let &Request { kernel, cone, threads, stride, layers } = request;
+        let &Request { kernel, cone, threads, stride, layers, .. } = request;
         self.scratches.iter_mut().for_each(|scratch| scratch.frontier.clear());
         let level = request.level();
         let padded = layers.iter().map(|root| Ok(root.tree().expanded(store, level)?.id(store)));
@@ -230,7 +237,7 @@ impl Hashlife {
         thread::scope(|scope| {
             let _halt = HaltOnDrop(team);
             let mut helpers = helpers.iter_mut().zip(1..);
-            let mut poll = |trail: &[Position]| {
+            let mut poll = |reading: Reach| {
                 if started.elapsed() >= SOLO_TIME {
                     for (scratch, index) in helpers.by_ref() {
                         let builder = thread::Builder::new().stack_size(HELPER_STACK_BYTES);
@@ -238,9 +245,11 @@ impl Hashlife {
                         let _ = builder.spawn_scoped(scope, move || help(step, scratch, index));
                     }
                 }
-                poll(Reach::of(trail, stride, cone), step.store.bytes())
+                poll(reading, step.store.bytes())
             };
-            Worker::new(step, own, 0, &mut poll).advance(Rank { level, layers }, &mut squares)
+            let mut worker = Worker::new(step, own, 0, &mut poll);
+            worker.position = Position::of_step(stride.length());
+            worker.advance(Rank { level, layers }, &mut squares)
         })?;
         squares.into_iter().map(|id| Ok(Tree::new(store, id, level - 1).trimmed(store)?)).collect()
     }

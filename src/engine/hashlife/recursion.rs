@@ -68,19 +68,24 @@ impl Worker<'_> {
     /// Replaces each of `squares` by its later centre, whatever the store knows of it.
     pub(super) fn evolve(&mut self, rank: Rank, squares: &mut Vec<Id>) -> Result<(), Halt> {
         let below = Rank { level: rank.level - 1, ..rank };
+        let is_full = self.step.stride.is_full_at(self.step.cone, rank.level);
+        let stages = if is_full {
+            self.position.of_stages(self.step.cone, rank.level)
+        } else {
+            [self.position; 2]
+        };
         self.with_list(|worker, parts| {
             // 1. Nine overlapping squares of half the side, each advanced.
+            worker.position = stages[0];
             worker.split_in_nine(squares, parts)?;
             worker.advance(below, parts)?;
 
             // 2. Four squares from those, advanced again, or only cut to size in a reduced step.
             worker.scratch.keys.clear();
             worker.scratch.keys.extend(parts.as_chunks().0.iter().flat_map(four_from_nine));
-            if worker.step.stride.is_full_at(worker.step.cone, rank.level) {
+            if is_full {
+                worker.position = stages[1];
                 worker.intern(parts)?;
-                if let Some(position) = worker.scratch.trail.last_mut() {
-                    position.second_stage = true;
-                }
                 worker.advance(below, parts)?;
             } else {
                 worker.take_centres(below.level, parts)?;

@@ -31,7 +31,10 @@ impl Worker<'_> {
             }
         }
         let outcome = self.with_list(|worker, list| {
+            let position = worker.position;
             if !apart.is_empty() {
+                // Streams alone are soon advanced, however long the step.
+                worker.position = if together.is_empty() { position } else { position.uncounted() };
                 list.extend(apart.iter().flat_map(|&at| [squares[at], squares[count + at]]));
                 worker.advance(Rank { level, layers: Layers::One }, list)?;
                 for (&at, &[first, second]) in apart.iter().zip(list.as_chunks().0) {
@@ -42,6 +45,7 @@ impl Worker<'_> {
                     };
                 }
             }
+            worker.position = position;
             if !together.is_empty() {
                 let question = worker.step.stride.question(worker.step.cone, Layers::Two, level);
                 worker.scratch.keys.clear();

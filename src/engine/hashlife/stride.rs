@@ -1,5 +1,6 @@
 //! The sizes of step that the recursion takes.
 
+use super::progress::power_of_two;
 use crate::geometry::Level;
 use crate::kernel::Pass;
 use crate::light_cone::LightCone;
@@ -54,6 +55,14 @@ impl Stride {
         match self {
             Self::Short(pass) => pass.generations.into(),
             Self::Power(exponent) => BigUint::one() << exponent,
+        }
+    }
+
+    /// The generations, as progress counts them.
+    pub fn length(self) -> f64 {
+        match self {
+            Self::Short(pass) => pass.generations.into(),
+            Self::Power(exponent) => power_of_two(exponent),
         }
     }
 

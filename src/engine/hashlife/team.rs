@@ -6,10 +6,11 @@
 //! A thread waits only for jobs of a lower rank than any that it holds, and meanwhile accepts no
 //! work above that rank, so waits cannot form a cycle.
 
+use super::progress::{Position, Reach};
 use super::stride::Layers;
 use crate::geometry::Level;
 use crate::store::Id;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{hint, thread};
@@ -32,7 +33,11 @@ impl Rank {
     }
 }
 
-pub(super) type Batch = (Rank, Vec<Id>);
+pub(super) struct Batch {
+    pub rank: Rank,
+    pub position: Position,
+    pub jobs: Vec<Id>,
+}
 
 #[derive(Default)]
 #[repr(align(128))]
@@ -40,6 +45,9 @@ struct Mailbox {
     /// The highest rank that its thread would take now, or 0.
     wants: AtomicU32,
     batch: Mutex<Option<Batch>>,
+    /// Its thread's last [`Reach`]: the bits of the generations, and one more than the exponent.
+    generations: AtomicU64,
+    complete: AtomicU32,
 }
 
 pub(super) struct Team {
@@ -49,10 +57,27 @@ pub(super) struct Team {
 
 impl Team {
     pub fn new(threads: usize) -> Self {
-        Self {
-            mailboxes: (0..threads).map(|_| Mailbox::default()).collect(),
-            halted: AtomicBool::new(false),
-        }
+        let mailboxes = (0..threads).map(|_| Mailbox::default()).collect();
+        let team = Self { mailboxes, halted: AtomicBool::new(false) };
+        (0..threads).for_each(|index| team.publish(index, Reach::IDLE));
+        team
+    }
+
+    #[inline]
+    pub fn publish(&self, index: usize, reach: Reach) {
+        self.mailboxes[index].generations.store(reach.generations.to_bits(), Relaxed);
+        self.mailboxes[index]
+            .complete
+            .store(reach.complete.map_or(0, |exponent| exponent + 1), Relaxed);
+    }
+
+    /// That of the thread that is furthest behind.
+    pub fn reach(&self) -> Reach {
+        let published = |mailbox: &Mailbox| Reach {
+            generations: f64::from_bits(mailbox.generations.load(Relaxed)),
+            complete: mailbox.complete.load(Relaxed).checked_sub(1),
+        };
+        self.mailboxes.iter().map(published).fold(Reach::IDLE, Reach::min)
     }
 
     pub fn size(&self) -> usize {
@@ -70,14 +95,15 @@ impl Team {
 
     /// Leaves `jobs` in the mailbox of thread `index`, if it is open to them.
     #[inline]
-    pub fn offer(&self, index: usize, rank: Rank, jobs: &[Id]) -> bool {
+    pub fn offer(&self, index: usize, rank: Rank, position: Position, jobs: &[Id]) -> bool {
         let mailbox = &self.mailboxes[index];
         let is_open = || mailbox.wants.load(Relaxed) >= rank.number();
         if is_open()
             && let Ok(mut batch) = mailbox.batch.try_lock()
             && is_open()
         {
-            *batch = Some((rank, jobs.to_vec()));
+            *batch = Some(Batch { rank, position, jobs: jobs.to_vec() });
+            self.publish(index, position.before);
             mailbox.wants.store(0, Relaxed);
             return true;
         }

@@ -21,7 +21,8 @@ fn digest_after(
     let root =
         Root::make(store, |store| Tree::from_cells(store, soup(), &Point::default())).unwrap();
     let (kernel, cone) = (&Kernel::new(&Rule::default()).unwrap(), LightCone::NEAREST);
-    let request = Request { kernel, cone, threads, stride: Stride::Power(9), layers: &[root] };
+    let request =
+        Request { kernel, cone, threads, stride: Stride::Power(9), layers: &[root], done: 0.0 };
     let mut hashlife = Hashlife::new(store);
     spoil(&mut hashlife, store, &request);
 
@@ -37,7 +38,7 @@ fn digest_after(
 fn a_panic_in_a_worker_leaves_the_cache_usable() {
     let (digest, _) = digest_after(3, |hashlife, store, request| {
         let poll = &mut |reach: Reach, _| {
-            if reach == Reach::NONE { Signal::Continue } else { resume_unwind(Box::new(())) }
+            if reach.generations == 0.0 { Signal::Continue } else { resume_unwind(Box::new(())) }
         };
         assert!(catch_unwind(AssertUnwindSafe(|| hashlife.step(store, request, poll))).is_err());
     });

@@ -1,10 +1,10 @@
 //! One thread's part in a step: finds which results are missing, and sees that they get computed.
 
 use super::lanes::Lanes;
-use super::progress::Position;
+use super::progress::{Position, Reach};
 use super::sampler::Sampler;
 use super::stride::{Layers, Stride};
-use super::team::{Rank, Team};
+use super::team::{Batch, Rank, Team};
 use super::traffic::Traffic;
 use crate::geometry::{Level, Quad};
 use crate::kernel::Kernel;
@@ -56,7 +56,6 @@ pub(super) struct Scratch {
     /// The jobs that the unfinished chunks have asked for. After a halt the collector keeps them
     /// with their results, so that the step quickly finds its way back to where it was.
     pub frontier: Vec<Id>,
-    pub trail: Vec<Position>,
     pub sampler: PerEpoch<Sampler>,
     pub asked: u64,
     pub computed: u64,
@@ -70,11 +69,13 @@ impl Scratch {
 }
 
 /// Told now and then how far the step has come; true halts it.
-pub(super) type Poll<'a> = &'a mut dyn FnMut(&[Position]) -> bool;
+pub(super) type Poll<'a> = &'a mut dyn FnMut(Reach) -> bool;
 
 pub(super) struct Worker<'a> {
     pub step: Step<'a>,
     pub scratch: &'a mut Scratch,
+    /// That of the work in hand.
+    pub position: Position,
     /// This thread's place in the team. The caller's own thread is 0.
     index: usize,
     /// The thread that was last offered work.
@@ -85,11 +86,11 @@ pub(super) struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(step: Step<'a>, scratch: &'a mut Scratch, index: usize, poll: Poll<'a>) -> Self {
-        scratch.trail.clear();
         Self {
             next_poll: scratch.computed + POLL_EVERY,
             step,
             scratch,
+            position: Position::default(),
             index,
             neighbour: index,
             poll,
@@ -196,37 +197,32 @@ impl<'a> Worker<'a> {
     /// Computes the first of `jobs`, hands the rest to idle threads, and says how many it computed.
     fn compute(&mut self, rank: Rank, mut jobs: &[Id]) -> Result<usize, Halt> {
         let Step { chunk, team, .. } = self.step;
-        let depth = self.scratch.trail.len();
-        let mut done = 0;
+        let (list, mut done) = (self.position, 0);
         while done < jobs.len() {
-            jobs = &jobs[..done + self.share(rank, &jobs[done..])];
+            let rest = list.of_chunk(done, jobs.len() - done, jobs.len());
+            jobs = &jobs[..done + self.share(rank, rest, &jobs[done..])];
             let batch = &jobs[done..jobs.len().min(done + chunk)];
-            let total = jobs.len().div_ceil(chunk);
-            self.scratch.trail.push(Position {
-                level: rank.level,
-                done: done / chunk,
-                total,
-                second_stage: false,
-            });
+            self.position = list.of_chunk(done, batch.len(), jobs.len());
             if self.scratch.computed >= self.next_poll {
                 self.next_poll = self.scratch.computed + POLL_EVERY;
-                self.check()?;
+                self.check(self.position.before)?;
             }
             let held = self.scratch.frontier.len();
             self.compute_chunk(rank, batch).inspect_err(|_| team.halt())?;
             self.scratch.frontier.truncate(held);
-            self.scratch.trail.truncate(depth);
             self.scratch.computed += batch.len() as u64;
             let (store, is_direct) = (self.step.store, self.is_direct(rank));
             let square = |job| if is_direct { job } else { store.children(job)[0] };
             self.scratch.sampler.of(store.epoch()).see(batch, square);
             done += batch.len();
         }
+        self.position = list;
         Ok(done)
     }
 
-    fn check(&mut self) -> Result<(), Halt> {
-        if (self.poll)(&self.scratch.trail) {
+    fn check(&mut self, own: Reach) -> Result<(), Halt> {
+        self.step.team.publish(self.index, own);
+        if self.index == 0 && (self.poll)(self.step.team.reach()) {
             self.step.team.halt();
         }
         if self.step.team.is_halted() { Err(Halt) } else { Ok(()) }
@@ -234,7 +230,7 @@ impl<'a> Worker<'a> {
 
     /// Offers the later half of `jobs` to other threads while they take it, and says how many are left.
     #[inline]
-    fn share(&mut self, rank: Rank, mut jobs: &[Id]) -> usize {
+    fn share(&mut self, rank: Rank, position: Position, mut jobs: &[Id]) -> usize {
         let team = self.step.team;
         // A shorter list than this is computed before a handover to another core would pay.
         let worthwhile = match rank.level - self.step.layout.block_level() {
@@ -253,7 +249,7 @@ impl<'a> Worker<'a> {
                 if self.neighbour == index {
                     self.neighbour = (index + 1) % team.size();
                 }
-                team.offer(self.neighbour, rank, given)
+                team.offer(self.neighbour, rank, position, given)
             });
             if !taken {
                 break;
@@ -271,11 +267,16 @@ impl<'a> Worker<'a> {
     ) -> Result<(), Halt> {
         let mut fruitless = 0u32;
         while !is_done() {
-            if let Some((rank, jobs)) = self.step.team.wait(self.index, rank, &mut is_done) {
+            if let Some(Batch { rank, position, jobs }) =
+                self.step.team.wait(self.index, rank, &mut is_done)
+            {
+                let own = std::mem::replace(&mut self.position, position);
                 self.compute(rank, &jobs)?;
+                self.position = own;
+                self.step.team.publish(self.index, Reach::IDLE);
                 fruitless = 0;
             } else if !is_done() {
-                self.check()?;
+                self.check(Reach::IDLE)?;
                 if !self.step.store.touch_ahead() {
                     Team::rest(fruitless);
                 }

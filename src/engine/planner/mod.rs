@@ -25,6 +25,8 @@ use tuning::*;
 struct Record {
     /// Generations a second in its last turn, or 0.
     speed: f64,
+    /// The same for the turn before.
+    earlier_speed: f64,
     is_gaining: bool,
     /// Whether that speed rests on whole steps, and not only on an estimate within one.
     is_certain: bool,
@@ -84,8 +86,8 @@ pub(crate) struct Planner {
     dense_refused_until: f64,
     /// The share of Hashlife's latest work that StreamLife might save.
     passing: f64,
-    /// The time that must be spent before StreamLife takes the lead again without a trial.
-    streams_beaten_until: f64,
+    /// The time that had been spent when StreamLife last lost the lead.
+    streamlife_beaten: Option<f64>,
 }
 
 impl Planner {
@@ -155,10 +157,12 @@ impl Planner {
 
     fn step(&mut self, engine: Engine, max_exponent: u32, seconds: f64, facts: &Facts) -> Plan {
         self.stepper = engine;
+        let done = self.record_of(engine).ahead;
         self.pace.next(facts, self.spent).map_or(Plan::GiveUp, |(cap, allowed)| {
             Plan::Step(StepPlan {
                 engine,
                 max_exponent: max_exponent.min(cap),
+                done,
                 seconds: seconds.min(allowed),
             })
         })
@@ -179,7 +183,7 @@ impl Planner {
             let may_have_streams =
                 engine == Hashlife && facts.has_streams && self.spent >= BEFORE_STREAMS;
             if role == Role::Leading && may_have_streams && !review.has_streams {
-                return Some(Plan::SurveyStreams);
+                return Some(Plan::SurveyStreams { least_passing: PASSING_SHARE });
             }
         }
         self.choose_turn(facts);
@@ -192,14 +196,14 @@ impl Planner {
         let Record { speed, is_gaining, is_certain, .. } = *self.record_of(engine);
         let (trial, to_beat) = (earlier + seconds, self.record_of(leader).speed);
         let has_won = match (engine, leader) {
-            (Hashlife, Streamlife) => is_certain && speed > to_beat * MARGIN_OVER_STREAMLIFE,
+            (Hashlife, Streamlife) => is_certain && speed > to_beat.max(self.streamlife.earlier_speed) * MARGIN_OVER_STREAMLIFE,
             _ => speed > to_beat * WINNING_MARGIN,
         };
         match role {
             Role::WarmingUp => return self.start_turn(engine, Role::Challenging, length, trial),
             Role::Challenging if has_won => {
                 if leader == Streamlife {
-                    self.streams_beaten_until = self.spent * BACK_OFF;
+                    self.streamlife_beaten = Some(self.spent);
                 }
                 leader = engine;
             }
@@ -253,7 +257,7 @@ impl Planner {
                 let share = (TREE_TRIALS_OF_SPENT * lag * lag).max(LEAST_TREE_TRIALS_OF_SPENT);
                 (self.spent * share, self.spent * share / 2.0)
             }
-            (Streamlife, Hashlife) if self.passing >= PASSING_FOR_TRIAL => {
+            (Streamlife, Hashlife) if self.passing >= PASSING_SHARE => {
                 (self.spent * self.passing, self.spent * self.passing / 2.0)
             }
             _ => return None,
@@ -322,7 +326,8 @@ impl Planner {
             Outcome::Streams(Streams { passing, ships }) => {
                 review.map(|review| review.has_streams = true);
                 self.passing = if ships >= SHIPS_SHARE { passing } else { 0.0 };
-                if self.passing >= PASSING_FOR_LEAD && self.spent >= self.streams_beaten_until {
+                let is_forgiven = |beaten| self.passing >= PASSING_FOR_RETURN && self.spent >= beaten * BACK_OFF;
+                if self.passing >= PASSING_SHARE && self.streamlife_beaten.is_none_or(is_forgiven) {
                     // Sorting the ships into layers takes longer than a trial would.
                     self.leader = Some(Streamlife);
                 }
@@ -357,7 +362,7 @@ impl Planner {
 
     /// The generations that a step has gained since it was last heard of.
     fn progress(&mut self, generations: f64, reach: Reach, is_done: bool) -> f64 {
-        let covered = if is_done { generations } else { reach.estimate.exp2() }.min(f64::MAX);
+        let covered = if is_done { generations } else { reach.generations };
         let ahead = &mut self.record_of(self.stepper).ahead;
         let gained = (covered - *ahead).max(0.0);
         *ahead += gained;
@@ -365,6 +370,9 @@ impl Planner {
             self.pass(covered);
         } else if self.turn.as_ref().is_some_and(|turn| turn.review.is_none()) {
             self.complete = self.complete.max(reach.complete);
+        } else if self.turn.is_some() {
+            // A step that was taken to be in the cache was not, so the estimate was wrong too.
+            self.record_of(self.stepper).ahead = 0.0;
         }
         gained
     }
@@ -391,7 +399,7 @@ impl Planner {
             let speed = latest_speed.filter(|_| is_one_run).unwrap_or(mean);
             let record = self.record_of(engine);
             record.is_gaining = speed >= record.speed * GAINING_FACTOR;
-            (record.speed, record.is_certain) = (speed, is_certain);
+            (record.earlier_speed, record.speed, record.is_certain) = (record.speed, speed, is_certain);
         }
     }
 }

@@ -54,8 +54,8 @@ impl Pace {
         let is_too_large =
             end == StepEnd::Emptied && attempt.was_emptied || attempt.collections > most;
         attempt.was_emptied |= end == StepEnd::Emptied;
-        let smaller =
-            |least: u32| (reach.estimate as u32).max(least).min(exponent.saturating_sub(1));
+        let reached = (reach.generations.log2() as u32).max(reach.complete.unwrap_or(0));
+        let smaller = |least: u32| reached.max(least).min(exponent.saturating_sub(1));
 
         if end == StepEnd::Done {
             self.hold = self.hold.saturating_sub(1);

@@ -25,7 +25,10 @@ pub(crate) struct Facts {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Plan {
     SurveyShape,
-    SurveyStreams,
+    /// The ships are counted only if at least this share is passing.
+    SurveyStreams {
+        least_passing: f64,
+    },
     Step(StepPlan),
     Dense(DensePlan),
     Naive,
@@ -38,6 +41,8 @@ pub(crate) enum Plan {
 pub(crate) struct StepPlan {
     pub engine: Engine,
     pub max_exponent: u32,
+    /// The generations that earlier work on it amounts to.
+    pub done: f64,
     pub seconds: f64,
 }
 

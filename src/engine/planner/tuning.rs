@@ -68,11 +68,12 @@ pub const MIN_CLEARANCE: u32 = 8;
 
 // StreamLife.
 
-/// With this share of Hashlife's work on ships passing each other it takes the lead, and with the
-/// smaller share it gets trials. The linear propagator has 0.3, and is four times as fast with it;
-/// `jagged` has 0.14, and is three times as slow.
-pub const PASSING_FOR_LEAD: f64 = 0.25;
-pub const PASSING_FOR_TRIAL: f64 = 1.0 / 16.0;
+/// With this share of Hashlife's work on ships passing each other, it takes the lead. Gemini and the
+/// linear propagator start near it, and gain ever more; `jagged` has 0.14, and is three times as slow.
+pub const PASSING_SHARE: f64 = 1.0 / 16.0;
+
+/// Once it has lost the lead it gets only trials, unless the share is this high.
+pub const PASSING_FOR_RETURN: f64 = 0.25;
 
 /// It slows all that is not ships, so this share of the pattern must be. Gemini has 0.93, and the
 /// twin primes calculator, whose streams do pass, has 0.1.
