@@ -87,7 +87,8 @@ fn interning(criterion: &mut Criterion) {
     for (name, batch) in [("store, 512 at a time", 512), ("store, one at a time", 1)] {
         group.bench_function(name, |bencher| {
             bencher.iter(|| {
-                let (mut store, mut ids) = (Store::new(&Budget::new(1 << 30), Layout::Bits).unwrap(), Vec::new());
+                let (mut store, mut ids) =
+                    (Store::new(&Budget::new(1 << 30), Layout::Bits).unwrap(), Vec::new());
                 keys.chunks(batch).for_each(|keys| store.join_all(keys, &mut ids).unwrap());
                 store.lens()
             });

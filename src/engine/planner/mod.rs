@@ -196,7 +196,10 @@ impl Planner {
         let Record { speed, is_gaining, is_certain, .. } = *self.record_of(engine);
         let (trial, to_beat) = (earlier + seconds, self.record_of(leader).speed);
         let has_won = match (engine, leader) {
-            (Hashlife, Streamlife) => is_certain && speed > to_beat.max(self.streamlife.earlier_speed) * MARGIN_OVER_STREAMLIFE,
+            (Hashlife, Streamlife) => {
+                is_certain
+                    && speed > to_beat.max(self.streamlife.earlier_speed) * MARGIN_OVER_STREAMLIFE
+            }
             _ => speed > to_beat * WINNING_MARGIN,
         };
         match role {
@@ -326,7 +329,8 @@ impl Planner {
             Outcome::Streams(Streams { passing, ships }) => {
                 review.map(|review| review.has_streams = true);
                 self.passing = if ships >= SHIPS_SHARE { passing } else { 0.0 };
-                let is_forgiven = |beaten| self.passing >= PASSING_FOR_RETURN && self.spent >= beaten * BACK_OFF;
+                let is_forgiven =
+                    |beaten| self.passing >= PASSING_FOR_RETURN && self.spent >= beaten * BACK_OFF;
                 if self.passing >= PASSING_SHARE && self.streamlife_beaten.is_none_or(is_forgiven) {
                     // Sorting the ships into layers takes longer than a trial would.
                     self.leader = Some(Streamlife);
@@ -399,7 +403,8 @@ impl Planner {
             let speed = latest_speed.filter(|_| is_one_run).unwrap_or(mean);
             let record = self.record_of(engine);
             record.is_gaining = speed >= record.speed * GAINING_FACTOR;
-            (record.earlier_speed, record.speed, record.is_certain) = (record.speed, speed, is_certain);
+            (record.earlier_speed, record.speed, record.is_certain) =
+                (record.speed, speed, is_certain);
         }
     }
 }
