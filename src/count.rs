@@ -1,7 +1,7 @@
 //! Exact counts, as people write them.
 
 use crate::error::{Error, Result, quoted};
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Pow, Zero};
 
@@ -30,8 +30,35 @@ pub fn parse_count(text: &str) -> Result<BigUint> {
     Ok(count)
 }
 
+/// Reads a coordinate: a count, as for [`parse_count`], whose terms may each be negative.
+///
+/// ```
+/// assert_eq!(farlife::parse_signed("-2^10+3")?, (-1021).into());
+/// # Ok::<(), farlife::Error>(())
+/// ```
+pub fn parse_signed(text: &str) -> Result<BigInt> {
+    // A sign starts a term, unless it is the first character or belongs to an exponent.
+    let signs = text.match_indices(['+', '-']).map(|(at, _)| at);
+    let term_ends = signs.filter(|&at| at > 0 && !text[..at].ends_with(['e', 'E']));
+    let (mut sum, mut start) = (BigInt::ZERO, 0);
+    for end in term_ends.chain([text.len()]) {
+        let term = &text[start..end];
+        sum += match term.strip_prefix('-') {
+            Some(size) => -BigInt::from(parse_count(size)?),
+            None => parse_count(term.strip_prefix('+').unwrap_or(term))?.into(),
+        };
+        start = end;
+    }
+    Ok(sum)
+}
+
+/// The last generation that a universe can reach, and the largest count: 10^1000.
+pub fn max_generation() -> BigUint {
+    BigUint::from(10u8).pow(1000u32)
+}
+
 pub(crate) fn is_within_limit(count: &BigUint) -> bool {
-    count.bits() < LIMIT_BITS || *count <= BigUint::from(10u8).pow(1000u32)
+    count.bits() < LIMIT_BITS || *count <= max_generation()
 }
 
 enum Fault {

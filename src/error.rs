@@ -73,6 +73,7 @@ impl Error {
     }
 
     pub(crate) fn memory(what: &str, limit: usize) -> Self {
+        // `bytesize` would show the `32M` that was asked for as `32.0 MiB`.
         let size = match limit {
             ..0x10_0000 => format!("{} KiB", limit >> 10),
             _ => format!("{} MiB", limit >> 20),
@@ -117,9 +118,7 @@ impl std::error::Error for Error {
 impl From<io::Error> for Error {
     fn from(source: io::Error) -> Self {
         let mut error = Self::new(ErrorKind::Io, source.to_string());
-        // The message has the cause's words, so a report of the whole chain must not find them
-        // again in the source. That is kept for its kind.
-        error.0.source = Some(io::Error::new(source.kind(), "I/O error"));
+        error.0.source = Some(source);
         error
     }
 }

@@ -75,6 +75,7 @@ impl Point {
 /// let rect = farlife::Rect::new(-1, -1, 3, 2).unwrap();
 /// assert_eq!(*rect.max_x(), 1.into());
 /// assert_eq!(rect.height(), 2u8.into());
+/// assert_eq!(rect.translated(10, -5).centre(), (10.into(), (-5).into()));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Rect {
@@ -135,6 +136,17 @@ impl Rect {
             max_x: (&self.max_x).max(&other.max_x).clone(),
             max_y: (&self.max_y).max(&other.max_y).clone(),
         }
+    }
+
+    /// The same rectangle, `x` cells to the right and `y` cells down.
+    #[must_use]
+    pub fn translated(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Self {
+        self.moved(&Point::new(x, y))
+    }
+
+    /// The middle cell, as (x, y). Of two in the middle, it is the right or the lower one.
+    pub fn centre(&self) -> (BigInt, BigInt) {
+        ((&self.min_x + &self.max_x + 1) >> 1, (&self.min_y + &self.max_y + 1) >> 1)
     }
 
     pub(crate) fn corner(&self) -> Point {

@@ -16,7 +16,14 @@
 //!
 //! Big numbers are those of `num-bigint` 0.5, which are re-exported here.
 //!
-//! The default feature `cli` builds the `farlife` program; a library needs none of it.
+//! [`Loader`] reads files, [`Universe::soup`] makes random patterns, and a [`Checkpoint`] lets a
+//! long run outlive its process.
+//!
+//! # Features
+//!
+//! - `pictures` adds the module `pictures`, which writes PNG, SVG, animated GIF and text.
+//! - `cli`, the default, builds the `farlife` program, and turns on `pictures`. A library needs
+//!   none of the rest of it.
 
 mod analysis;
 mod bits;
@@ -30,6 +37,8 @@ mod kernel;
 mod layout;
 mod leaf;
 mod light_cone;
+#[cfg(feature = "pictures")]
+pub mod pictures;
 mod printable;
 mod render;
 mod rule;
@@ -38,10 +47,10 @@ mod tree;
 mod universe;
 
 pub use analysis::{Analysis, Growth, Kind, Tally};
-pub use count::parse_count;
+pub use count::{max_generation, parse_count, parse_signed};
 pub use engine::{Cancel, Control, Engine, Progress, Statistics};
 pub use error::{Error, ErrorKind, Result};
-pub use format::Format;
+pub use format::{Format, is_apgcode};
 // Public only because the `farlife` program is another crate.
 #[doc(hidden)]
 pub use format::Output;
@@ -49,4 +58,6 @@ pub use geometry::Rect;
 pub use num_bigint::{BigInt, BigUint};
 pub use rule::Rule;
 pub use store::default_memory_limit;
-pub use universe::{Comparison, Loader, Snapshot, Symmetry, Universe, builtin_patterns};
+pub use universe::{
+    Checkpoint, Comparison, Loader, Snapshot, Symmetry, Universe, builtin_patterns,
+};

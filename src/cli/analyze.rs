@@ -84,7 +84,9 @@ impl Analyze {
         share.printing.show_statistics(&universe);
 
         let mut report = Report::about(pattern, &universe);
-        self.period.iter().for_each(|period| report.number("claimed_period", period));
+        if let Some(period) = &self.period {
+            report.number("claimed_period", period);
+        }
         let shortfall = match outcome {
             Ok(analysis) => {
                 if self.period.is_some() {
@@ -120,7 +122,7 @@ impl Analyze {
         Ok(Answer { report, shortfall: shortfall.map(|failure| failure.about(&label(pattern))) })
     }
 
-    /// The answer for a pattern that `stop` came before the end of.
+    /// The answer when `stop` came before the pattern was read to its end.
     fn unread(&self, pattern: &Path, stop: Failure, line: &ProgressLine) -> Answer {
         let mut report = Report::named(pattern);
         if let Some(period) = &self.period {
@@ -130,7 +132,8 @@ impl Analyze {
         notes(&mut report, &["the pattern was not read to its end".into()]);
         report.key("stopped_by", stop.stopped_by());
         // As after any analysis that runs out of time, `undecided` is a whole answer.
-        let shortfall = (stop.status != Status::Stopped || self.period.is_some()).then_some(stop);
+        let shortfall =
+            (stop.stopped_by() != Some("time") || self.period.is_some()).then_some(stop);
         report.completion(shortfall.as_ref());
         report.time(line.elapsed());
         Answer { report, shortfall }
@@ -140,7 +143,9 @@ impl Analyze {
 fn describe(report: &mut Report, analysis: &Analysis) {
     report.key("kind", analysis.kind.to_string());
     report.line("kind", analysis.kind.to_string().replace('_', " "));
-    analysis.period.iter().for_each(|period| report.number("period", period));
+    if let Some(period) = &analysis.period {
+        report.number("period", period);
+    }
     if let Some((x, y)) = &analysis.displacement {
         report.key("displacement", json!({"x": x.to_string(), "y": y.to_string()}));
         report.line("displacement", format!("x {}, y {}", exact(x), exact(y)));
@@ -150,12 +155,18 @@ fn describe(report: &mut Report, analysis: &Analysis) {
         ("apgcode", analysis.apgcode.as_deref()),
         ("name", analysis.name),
     ] {
-        text.into_iter().for_each(|text| report.text(key, text));
+        if let Some(text) = text {
+            report.text(key, text);
+        }
     }
-    analysis.lifespan.iter().for_each(|lifespan| report.number("lifespan", lifespan));
+    if let Some(lifespan) = &analysis.lifespan {
+        report.number("lifespan", lifespan);
+    }
     tallies(report, "census", &analysis.census);
     tallies(report, "emits", &analysis.emits);
-    analysis.checked_until.iter().for_each(|generation| report.number("checked_until", generation));
+    if let Some(generation) = &analysis.checked_until {
+        report.number("checked_until", generation);
+    }
     if let Some(growth) = analysis.growth {
         report.key("growth", growth.to_string());
         report.key("growth_is_estimate", true);

@@ -1,9 +1,10 @@
 //! The arguments that commands share.
 
 use super::failure::{Failure, Outcome};
+use bytesize::ByteSize;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use farlife::{BigInt, BigUint, Engine, Loader, Rect, Rule, Universe, parse_count};
+use farlife::{BigUint, Engine, Loader, Rect, Rule, Universe, parse_count, parse_signed};
 use std::{num::NonZero, str::FromStr, time::Duration};
 
 /// Below this the program's own few megabytes would be most of the ceiling.
@@ -132,27 +133,27 @@ pub struct Printing {
 }
 
 pub fn engine_parser() -> impl TypedValueParser<Value = Engine> {
-    PossibleValuesParser::new(["auto", "hashlife", "streamlife", "dense", "naive"])
+    PossibleValuesParser::new(Engine::ALL.iter().map(Engine::to_string))
         .try_map(|name| name.parse::<Engine>())
 }
 
 fn parse_size(text: &str) -> Result<usize, String> {
-    let upper = text.trim().to_ascii_uppercase();
-    let (number, unit) =
-        upper.split_at(upper.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(upper.len()));
-    let power = ["", "K", "M", "G", "T"]
-        .iter()
-        .position(|&known| known == unit.trim_end_matches('B').trim_end_matches('I'));
-    match number
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .zip(power)
-        .map(|(number, power)| (number * 1024f64.powi(power as i32)) as usize)
-    {
-        Some(bytes @ MIN_MEMORY..) => Ok(bytes),
-        Some(_) => Err("the least is 1M; a size looks like 512M or 8G".into()),
-        None => Err("a size looks like 512M or 8G".into()),
+    // `bytesize` reads `M` and `MB` as decimal, but here every unit is binary.
+    let upper = text.trim().trim_start_matches('+').to_ascii_uppercase();
+    let stem = upper.trim_end_matches('B').trim_end_matches('I');
+    let unit = if stem.ends_with(char::is_alphabetic) { "iB" } else { "B" };
+    let size = format!("{stem}{unit}").parse::<ByteSize>();
+    match size.map(|size| size.as_u64().try_into().unwrap_or(usize::MAX)) {
+        Ok(bytes @ MIN_MEMORY..) => Ok(bytes),
+        Ok(_) => Err("the least is 1M; a size looks like 512M or 8G".into()),
+        Err(_) => Err("a size looks like 512M or 8G".into()),
+    }
+}
+
+pub fn parse_step(text: &str) -> Result<BigUint, String> {
+    match parse_count(text) {
+        Ok(step) if step == BigUint::ZERO => Err("a step is at least 1 generation".into()),
+        step => step.map_err(|error| error.to_string()),
     }
 }
 
@@ -162,22 +163,6 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
     seconds
         .or_else(|| humantime::parse_duration(text).ok())
         .ok_or_else(|| "a time looks like 100ms, 30s, 10m or 2h".into())
-}
-
-/// A count that may start with a minus, which applies to its first term as in `-2^40+3`.
-pub fn parse_signed(text: &str) -> Result<BigInt, farlife::Error> {
-    let (mut sum, mut start) = (BigInt::ZERO, 0);
-    let is_term_start = |&at: &usize| {
-        at > 0 && text[at..].starts_with(['+', '-']) && !text[..at].ends_with(['e', 'E'])
-    };
-    for end in text.char_indices().map(|(at, _)| at).filter(is_term_start).chain([text.len()]) {
-        let term = &text[std::mem::replace(&mut start, end)..end];
-        sum += match term.strip_prefix('-') {
-            Some(size) => -BigInt::from(parse_count(size)?),
-            None => parse_count(term.strip_prefix('+').unwrap_or(term))?.into(),
-        };
-    }
-    Ok(sum)
 }
 
 fn parse_rect(text: &str) -> Result<Rect, String> {
@@ -197,4 +182,34 @@ pub fn parse_dimensions(text: &str) -> Result<(u32, u32), String> {
     side(width)
         .zip(side(height))
         .ok_or_else(|| "a size looks like 640x480, with both sides from 1 to 2^32 - 1".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_unit_of_size_is_binary() {
+        for text in [
+            "512M",
+            "512m",
+            "512MB",
+            "512MiB",
+            "512mi",
+            " 512 M ",
+            "+512M",
+            "0.5G",
+            ".5g",
+            "512.M",
+            "524288K",
+            "536870912",
+            "536870912B",
+            "536870912.5",
+        ] {
+            assert_eq!(parse_size(text), Ok(512 << 20), "{text}");
+        }
+        for text in ["", "M", "512", "1023K", "-1G", "1e9", "512Q", "1,5G"] {
+            assert!(parse_size(text).is_err(), "{text}");
+        }
+    }
 }

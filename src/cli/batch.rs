@@ -127,7 +127,8 @@ impl Batch<'_> {
                 if sender.send((at, answer(pattern))).is_err() {
                     break;
                 }
-                // Not before the last, or one slow pattern could cost the others their turn.
+                // The whole command's deadline holds only once every pattern is done, so that one
+                // slow pattern cannot cost the others their turn.
                 if done.fetch_add(1, Ordering::Relaxed) + 1 == self.patterns.len() {
                     stop::enforce(deadline);
                 }

@@ -1,11 +1,17 @@
 //! Standard output and standard error, without panics and without control codes from any file.
 
 use super::failure::{Failure, Outcome, Status};
+use super::terminal;
 use crate::printable::printable;
-use std::io::{self, IsTerminal, Write};
+use anstyle::{AnsiColor, Style};
+use crossterm::terminal::{Clear, ClearType};
+use std::io::{self, Write};
+use unicode_width::UnicodeWidthStr;
 
-/// Erases the progress line.
-pub const ERASE_LINE: &str = "\r\x1b[K";
+/// The escapes that erase the line that the cursor is on.
+pub fn erase_line() -> String {
+    format!("\r{}", Clear(ClearType::UntilNewLine))
+}
 
 /// Prints a result, and a line end. A closed pipe is a quiet failure, which ends the work.
 pub fn say(text: &str) -> Outcome<()> {
@@ -44,41 +50,47 @@ pub fn announce(failure: Failure) -> Status {
     failure.status
 }
 
-pub fn is_interactive() -> bool {
-    io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
-}
-
 /// Prints an error, a warning or a note.
 pub fn note(label: &str, message: &str) {
     let message = printable(message);
-    if !is_interactive() {
-        aside(&format!("{label}: {message}\n"));
-    } else if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
-        aside(&format!("{ERASE_LINE}{label}: {message}\n"));
-    } else {
-        let colour = if label == "error" { 31 } else { 33 };
-        aside(&format!("{ERASE_LINE}\x1b[1;{colour}m{label}:\x1b[0m {message}\n"));
+    if !terminal::shows_messages() {
+        return aside(&format!("{label}: {message}\n"));
     }
+    let colour = if label == "error" { AnsiColor::Red } else { AnsiColor::Yellow };
+    let style = if terminal::allows_colour() { colour.on_default().bold() } else { Style::new() };
+    aside(&format!("{}{style}{label}:{style:#} {message}\n", erase_line()));
 }
 
 pub fn warn(name: &str, warnings: &[String]) {
-    warnings.iter().for_each(|warning| note("warning", &format!("{name}: {warning}")));
+    for warning in warnings {
+        note("warning", &format!("{name}: {warning}"));
+    }
 }
 
 /// Rows with their columns aligned; those in `right` are aligned to the right.
 pub fn table(rows: &[Vec<String>], right: &[usize]) -> String {
-    let width = |column: usize| {
-        rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0)
+    let rows: Vec<Vec<String>> =
+        rows.iter().map(|row| row.iter().map(|cell| printable(cell)).collect()).collect();
+    let width = |column| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| cell.width()).max()
     };
-    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+    let widths: Vec<usize> = (0..).map_while(width).collect();
+    let pad = |(column, cell): (usize, &String)| {
+        let padding = " ".repeat(widths[column] - cell.width());
+        if right.contains(&column) { padding + cell } else { format!("{cell}{padding}") }
+    };
     let line = |row: &Vec<String>| {
-        let cells =
-            row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| match column {
-                _ if right.contains(&column) => format!("{cell:>width$}"),
-                _ if column + 1 == row.len() => cell.clone(),
-                _ => format!("{cell:width$}"),
-            });
-        printable(cells.collect::<Vec<_>>().join("  ").trim_end())
+        let cells: Vec<_> = row.iter().enumerate().map(pad).collect();
+        cells.join("  ").trim_end().to_owned()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn columns_are_aligned_by_their_width_on_the_screen() {
+        let rows = [["銀河", "8"], ["e\u{301}", "10"]].map(|row| row.map(String::from).to_vec());
+        assert_eq!(super::table(&rows, &[1]), "銀河   8\ne\u{301}     10");
+    }
 }

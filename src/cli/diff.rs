@@ -36,7 +36,7 @@ pub struct Diff {
     printing: Printing,
 }
 
-#[derive(Clone, Copy, PartialEq, PartialOrd, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Tolerance {
     /// The same cells elsewhere
     Shift,
@@ -44,17 +44,17 @@ enum Tolerance {
     Symmetry,
 }
 
-/// The JSON name of a symmetry, and what it makes of (x, y).
-fn describe(symmetry: Symmetry) -> (&'static str, &'static str) {
+/// What a symmetry makes of (x, y).
+fn image(symmetry: Symmetry) -> &'static str {
     match symmetry {
-        Symmetry::Identity => ("identity", "(x, y)"),
-        Symmetry::RotateClockwise => ("rotate_clockwise", "(-y, x)"),
-        Symmetry::RotateHalf => ("rotate_half", "(-x, -y)"),
-        Symmetry::RotateAnticlockwise => ("rotate_anticlockwise", "(y, -x)"),
-        Symmetry::FlipX => ("flip_x", "(-x, y)"),
-        Symmetry::FlipY => ("flip_y", "(x, -y)"),
-        Symmetry::FlipDiagonal => ("flip_diagonal", "(y, x)"),
-        Symmetry::FlipAntidiagonal => ("flip_antidiagonal", "(-y, -x)"),
+        Symmetry::Identity => "(x, y)",
+        Symmetry::RotateClockwise => "(-y, x)",
+        Symmetry::RotateHalf => "(-x, -y)",
+        Symmetry::RotateAnticlockwise => "(y, -x)",
+        Symmetry::FlipX => "(-x, y)",
+        Symmetry::FlipY => "(x, -y)",
+        Symmetry::FlipDiagonal => "(y, x)",
+        Symmetry::FlipAntidiagonal => "(-y, -x)",
     }
 }
 
@@ -63,17 +63,8 @@ impl Diff {
         if is_standard_stream(&self.first) && is_standard_stream(&self.second) {
             return Err(Failure::new("standard input (-) can be read only once"));
         }
-        // The comparison copies both patterns, so each may fill a quarter of the ceiling.
-        let memory = self.reading.memory.unwrap_or_else(farlife::default_memory_limit);
-        let reading = Reading { memory: Some(memory / 4), ..self.reading.clone() };
-        let open = |path| {
-            reading.open(path, Deadline::NEVER).map_err(|mut failure| {
-                let share = " (each of the two patterns gets a quarter of it)";
-                failure.message.extend(failure.lacks_memory.then_some(share));
-                failure
-            })
-        };
-        let (mut first, mut second) = (open(&self.first)?, open(&self.second)?);
+        let mut first = self.reading.open(&self.first, Deadline::NEVER)?;
+        let mut second = self.reading.open_beside(&first, &self.second, Deadline::NEVER)?;
         self.crop.apply(&mut first)?;
         self.crop.apply(&mut second)?;
         if first.rule() != second.rule() {
@@ -86,20 +77,19 @@ impl Diff {
                 ),
             );
         }
-        first.set_memory_limit(memory / 2);
         let comparison = first.compare(&second)?;
 
-        let (relation, words, needed) = match &comparison.congruence {
+        let (relation, words, is_same) = match &comparison.congruence {
             Some((Symmetry::Identity, shift)) if *shift == (BigInt::ZERO, BigInt::ZERO) => {
-                ("same", "same", Some(None))
+                ("same", "same", true)
             }
-            Some((Symmetry::Identity, _)) => {
-                ("shift", "same up to a shift", Some(Some(Tolerance::Shift)))
-            }
-            Some(_) => {
-                ("symmetry", "same up to rotation or reflection", Some(Some(Tolerance::Symmetry)))
-            }
-            None => ("different", "different", None),
+            Some((Symmetry::Identity, _)) => ("shift", "same up to a shift", self.up_to.is_some()),
+            Some(_) => (
+                "symmetry",
+                "same up to rotation or reflection",
+                self.up_to == Some(Tolerance::Symmetry),
+            ),
+            None => ("different", "different", false),
         };
         let mut report = Report::default();
         report.key("a", self.first.to_string_lossy());
@@ -107,9 +97,9 @@ impl Diff {
         report.key("relation", relation);
         report.line("cells", words);
         if let Some((symmetry, (x, y))) = comparison.congruence.filter(|_| relation != "same") {
-            let (name, image) = describe(symmetry);
+            let (name, image) = (symmetry.to_string(), image(symmetry));
             if symmetry != Symmetry::Identity {
-                report.key("symmetry", name);
+                report.key("symmetry", &*name);
                 report.line(
                     "symmetry",
                     format!("{}: (x, y) becomes {image}", name.replace('_', " ")),
@@ -128,10 +118,6 @@ impl Diff {
             }
         }
         report.print(self.printing.json, false)?;
-        Ok(if needed.is_some_and(|needed| needed <= self.up_to) {
-            Status::Done
-        } else {
-            Status::No
-        })
+        Ok(if is_same { Status::Done } else { Status::No })
     }
 }

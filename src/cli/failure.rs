@@ -4,6 +4,19 @@ use super::stop::{Cause, signals};
 use farlife::{Error, ErrorKind};
 use std::{error::Error as _, io, process::ExitCode};
 
+/// The library knows nothing of flags. So an error of this kind, with these words, gets this advice.
+const ADVICE: [(ErrorKind, &str, &str); 6] = [
+    (ErrorKind::Memory, "memory limit", "raise it with --memory"),
+    (ErrorKind::Unsupported, "streamlife runs only", "use auto"),
+    (ErrorKind::Limit, "engine holds patterns up to", "use hashlife"),
+    (ErrorKind::Limit, "megapixels", "lower --size"),
+    (ErrorKind::Limit, "pixels a side", "lower --size"),
+    (ErrorKind::Limit, "SVG is for small patterns", "draw a PNG, or a part with --crop"),
+];
+
+/// The words of a memory error that no flag can mend, since an allocation failed.
+const SYSTEM_REFUSED: &str = "memory that the system allows";
+
 /// From the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
@@ -43,7 +56,7 @@ impl From<Status> for ExitCode {
 
 pub type Outcome<T = Status> = Result<T, Failure>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Failure {
     pub status: Status,
     /// Empty for a closed pipe, which ends the program quietly.
@@ -103,15 +116,23 @@ impl From<Cause> for Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let cause = error.source().and_then(|source| source.downcast_ref::<io::Error>());
-        match error.kind() {
-            _ if cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) => {
-                Self { status: Status::Done, ..Self::new("") }
-            }
-            ErrorKind::Memory => {
-                Self { lacks_memory: true, ..Self::new(format!("{error}; raise it with --memory")) }
-            }
-            ErrorKind::Cancelled => Self::new("interrupted"),
-            _ => Self::new(error.to_string()),
+        if cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+            return Self { status: Status::Done, ..Self::new("") };
+        }
+        let (kind, mut message) = (error.kind(), error.to_string());
+        if kind == ErrorKind::Cancelled {
+            return Self::new("interrupted");
+        }
+        let advice = ADVICE.iter().find(|(of, words, _)| *of == kind && message.contains(words));
+        if let Some((_, _, advice)) = advice {
+            message = format!("{message}; {advice}");
+        }
+        let lacks_memory = kind == ErrorKind::Memory;
+        let is_stop = lacks_memory && message.contains(SYSTEM_REFUSED);
+        Self {
+            status: if is_stop { Status::Stopped } else { Status::BadInput },
+            message,
+            lacks_memory,
         }
     }
 }

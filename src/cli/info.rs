@@ -53,7 +53,9 @@ impl Info {
             ("name", universe.name()),
             ("author", universe.author()),
         ] {
-            value.into_iter().for_each(|value| report.text(key, value));
+            if let Some(value) = value {
+                report.text(key, value);
+            }
         }
         let comments = universe.comments();
         report.key("comments", comments);

@@ -5,7 +5,7 @@ use super::console;
 use super::failure::{Failure, Outcome};
 use super::paths::is_standard_stream;
 use super::stop::{Deadline, Stoppable, stream};
-use farlife::{Loader, Universe, builtin_patterns};
+use farlife::{Loader, Universe, builtin_patterns, is_apgcode};
 use std::fs::File;
 use std::io::ErrorKind::NotFound;
 use std::path::Path;
@@ -32,9 +32,23 @@ pub fn load(loader: &Loader, file: File, deadline: Deadline) -> Outcome<Universe
 impl Reading {
     /// Reads a pattern, until a signal or `deadline`, and prints its warnings.
     pub fn open(&self, pattern: &Path, deadline: Deadline) -> Outcome<Universe> {
+        self.open_with(self.plain_loader(), pattern, deadline)
+    }
+
+    /// [`Self::open`], under one memory limit with `other`.
+    pub fn open_beside(
+        &self,
+        other: &Universe,
+        pattern: &Path,
+        deadline: Deadline,
+    ) -> Outcome<Universe> {
+        self.open_with(Loader::new().memory_shared_with(other), pattern, deadline)
+    }
+
+    fn open_with(&self, loader: Loader, pattern: &Path, deadline: Deadline) -> Outcome<Universe> {
         let name = label(pattern);
         let universe =
-            self.open_quietly(pattern, deadline).map_err(|failure| failure.about(&name))?;
+            self.open_quietly(loader, pattern, deadline).map_err(|failure| failure.about(&name))?;
         let mut warnings = universe.warnings().to_vec();
         let of_rule = self.rule.iter().flat_map(|choice| &choice.warnings);
         warnings.extend(of_rule.filter(|text| !universe.warnings().contains(text)).cloned());
@@ -47,8 +61,13 @@ impl Reading {
         self.memory.map_or_else(Loader::new, |bytes| Loader::new().memory_limit(bytes))
     }
 
-    fn open_quietly(&self, pattern: &Path, deadline: Deadline) -> Outcome<Universe> {
-        let mut loader = self.plain_loader().wrap(self.wrap);
+    fn open_quietly(
+        &self,
+        loader: Loader,
+        pattern: &Path,
+        deadline: Deadline,
+    ) -> Outcome<Universe> {
+        let mut loader = loader.wrap(self.wrap);
         if let Some(choice) = &self.rule {
             loader = loader.rule(choice.rule.clone());
         }
@@ -59,12 +78,9 @@ impl Reading {
         let builtin = builtin_patterns()
             .find(|(known, _)| name.eq_ignore_ascii_case(known))
             .map(|(_, text)| text);
-        let is_apgcode = ["xs", "xp", "xq"].iter().any(|start| name.starts_with(start))
-            && name.contains('_')
-            && !name.contains(['.', '/']);
-        let stand_in = builtin
-            .or(is_apgcode.then_some(&name))
-            .filter(|_| !pattern.exists() || pattern.is_dir());
+        let is_code = is_apgcode(&name) && !name.contains(['.', '/']);
+        let stand_in =
+            builtin.or(is_code.then_some(&name)).filter(|_| !pattern.exists() || pattern.is_dir());
         match stand_in {
             Some(text) => Ok(loader.read(text.as_bytes())?),
             None => match stream::open(pattern) {

@@ -10,6 +10,7 @@ mod console;
 mod convert;
 mod diff;
 mod failure;
+mod glyphs;
 mod info;
 mod input;
 mod numbers;
@@ -25,6 +26,7 @@ mod series;
 mod sink;
 mod soup;
 mod stop;
+mod terminal;
 
 use crate::printable::{is_printable, printable};
 use clap::{Parser, Subcommand};

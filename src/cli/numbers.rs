@@ -1,5 +1,6 @@
 //! Numbers for people.
 
+use bytesize::ByteSize;
 use std::fmt::Display;
 use std::time::Duration;
 
@@ -49,11 +50,17 @@ pub fn measured(value: f64) -> String {
     }
 }
 
+/// `ByteSize` would show a small size in KiB, where a column of them is easier to read in one unit.
 pub fn bytes(count: usize) -> String {
-    match count as f64 / f64::from(1 << 20) {
-        mebibytes @ ..1024.0 => format!("{mebibytes:.1} MiB"),
-        mebibytes => format!("{:.2} GiB", mebibytes / 1024.0),
+    match ByteSize::b(count as u64) {
+        size if size < ByteSize::gib(1) => format!("{:.1} MiB", size.as_mib()),
+        size => format!("{:.2} GiB", size.as_gib()),
     }
+}
+
+/// `1:1`, `1:64`, `1:2^100`
+pub fn scale(zoom: u32) -> String {
+    if zoom <= 10 { format!("1:{}", grouped(1 << zoom)) } else { format!("1:2^{zoom}") }
 }
 
 pub fn duration(time: Duration) -> String {

@@ -157,6 +157,7 @@ impl Printing {
             return;
         }
         let (statistics, mut report) = (universe.statistics(), Report::default());
+        report.line("kernel", statistics.kernel);
         for (engine, time) in &statistics.engines {
             report.line("engine", format!("{engine} for {}", numbers::duration(*time)));
         }

@@ -2,16 +2,15 @@
 
 use super::args::{Crop, Distance, Printing, Reading, Stepping, parse_duration};
 use super::batch::{Answer, Batch, Inputs, Share};
-use super::checkpoint::{Checkpoint, Stamp, take_mark};
 use super::failure::{Failure, Outcome};
 use super::input::label;
 use super::progress::ProgressLine;
 use super::report::Report;
 use super::saving::{Destination, Saving, rescue};
 use super::stop::{self, Deadline};
-use super::{console, numbers};
+use super::{checkpoint, console, numbers};
 use clap::Args;
-use farlife::{BigUint, ErrorKind, Universe};
+use farlife::{BigUint, Checkpoint, ErrorKind, Universe};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -64,27 +63,23 @@ impl Run {
                 "-o and --checkpoint name one file, so they take one pattern",
             ));
         }
-        if self
-            .checkpoint
-            .as_ref()
-            .zip(self.saving.output.as_ref())
-            .is_some_and(|(a, b)| resolved(a) == resolved(b))
+        if let (Some(checkpoint), Some(output)) = (&self.checkpoint, &self.saving.output)
+            && resolved(checkpoint) == resolved(output)
         {
             return Err(Failure::new("-o and --checkpoint must name different files"));
         }
         let destination = self.saving.destination()?;
-        let checkpoint = self.checkpoint.as_deref().map(Checkpoint::new).transpose()?;
+        if let Some(path) = &self.checkpoint {
+            checkpoint::check_name(path)?;
+        }
         let whole = Share {
             reading: self.reading.clone(),
             threads: self.stepping.threads.count(),
             printing: self.printing,
         };
         let is_output_taken = destination.as_ref().is_some_and(Destination::is_standard_output);
-        Batch { patterns: &patterns, whole, is_output_taken, time_limit: self.timeout }.run(
-            |pattern, share| {
-                self.run_one(pattern, share, destination.as_ref(), checkpoint.as_ref())
-            },
-        )
+        Batch { patterns: &patterns, whole, is_output_taken, time_limit: self.timeout }
+            .run(|pattern, share| self.run_one(pattern, share, destination.as_ref()))
     }
 
     fn run_one(
@@ -92,43 +87,37 @@ impl Run {
         pattern: &Path,
         share: &Share,
         destination: Option<&Destination>,
-        checkpoint: Option<&Checkpoint>,
     ) -> Outcome<Answer> {
         let (line, name) = (ProgressLine::new(share.printing), label(pattern));
         let deadline = Deadline::after(self.timeout);
         let mut universe = share.reading.open(pattern, deadline)?;
         let target = self.distance.target(&universe).map_err(|failure| failure.about(&name))?;
-        take_mark(&mut universe);
-        let checkpoint = checkpoint.map(|checkpoint| (checkpoint, Stamp::of(&universe)));
-        if let Some((checkpoint, origin)) = &checkpoint {
-            universe = checkpoint.resume(
-                universe,
-                origin,
-                &target,
-                &share.reading.plain_loader(),
-                deadline,
-            )?;
-        }
+        Checkpoint::unmark(&mut universe);
+        let (checkpoint, mut universe) = match &self.checkpoint {
+            Some(path) => {
+                let (checkpoint, saved) = checkpoint::resume(path, universe, &target, deadline)?;
+                (Some(checkpoint), saved)
+            }
+            None => (None, universe),
+        };
         universe.set_engine(self.stepping.engine);
         universe.set_threads(share.threads);
 
-        let save_checkpoint = |universe: &mut Universe| {
-            checkpoint
-                .as_ref()
-                .map_or(Ok(()), |(checkpoint, origin)| checkpoint.save(universe, origin))
-        };
         let hold = stop::hold();
         let start = universe.generation().clone();
         let stop = self
-            .advance(&mut universe, &target, &line, deadline, &save_checkpoint)
+            .advance(&mut universe, &target, &line, deadline, checkpoint.as_ref())
             .err()
             .map(|error| Failure::stop(error).about(&name));
         line.erase();
         let is_refused = stop.as_ref().is_some_and(|stop| stop.stopped_by().is_none());
         let has_state = !is_refused || *universe.generation() > start;
         let mut is_checkpoint_lost = false;
-        if has_state && let Err(failure) = save_checkpoint(&mut universe) {
-            let failure = rescue(failure, &universe);
+        if has_state
+            && let Some(checkpoint) = &checkpoint
+            && let Err(error) = checkpoint.save(&universe)
+        {
+            let failure = rescue(error.into(), &universe);
             if stop.is_some() {
                 return Err(failure);
             }
@@ -156,7 +145,9 @@ impl Run {
         if let Some(destination) = destination.filter(|_| stop.is_none()) {
             match destination.save(&universe) {
                 Ok(()) => {}
-                Err(failure) if is_checkpoint_lost => drop(console::announce(failure)),
+                Err(failure) if is_checkpoint_lost => {
+                    console::announce(failure);
+                }
                 Err(failure) if line.elapsed() < WORTH_RESCUING => return Err(failure),
                 Err(failure) => return Err(rescue(failure, &universe)),
             }
@@ -173,9 +164,9 @@ impl Run {
         target: &BigUint,
         line: &ProgressLine,
         deadline: Deadline,
-        save: &impl Fn(&mut Universe) -> Outcome<()>,
+        checkpoint: Option<&Checkpoint>,
     ) -> farlife::Result<()> {
-        let mut gap = if self.checkpoint.is_some() {
+        let mut gap = if checkpoint.is_some() {
             self.checkpoint_every.max(MIN_CHECKPOINT_GAP)
         } else {
             Duration::MAX
@@ -191,11 +182,10 @@ impl Run {
             if *universe.generation() == before {
                 // The pause came before one generation was done.
                 gap = gap.saturating_mul(2);
-            } else if let Err(failure) = save(universe) {
-                console::note(
-                    "error",
-                    &format!("{}; the run goes on, and will try again", failure.message),
-                );
+            } else if let Some(checkpoint) = checkpoint
+                && let Err(error) = checkpoint.save(universe)
+            {
+                console::note("error", &format!("{error}; the run goes on, and will try again"));
             }
         }
         Ok(())

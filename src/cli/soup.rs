@@ -2,13 +2,11 @@
 
 use super::args::{Crop, Printing, RuleChoice, parse_dimensions};
 use super::console;
-use super::failure::{Failure, Outcome, Status};
+use super::failure::{Outcome, Status};
 use super::report::Report;
 use super::saving::{Destination, Saving};
 use clap::Args;
 use farlife::Universe;
-use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use std::path::Path;
 
 /// Make a random rectangle of cells; the same seed gives the same cells everywhere
@@ -53,34 +51,8 @@ impl Soup {
             self.saving.format,
         )?;
         console::warn("soup", &self.rule.warnings);
-        let rule = self.rule.rule;
-        let (width, height) = (i64::from(self.size.0), i64::from(self.size.1));
-        // Building takes up to a byte a cell.
-        if u64::from(self.size.0) * u64::from(self.size.1) > farlife::default_memory_limit() as u64
-        {
-            return Err(Failure::new(format!(
-                "a soup of {width} by {height} cells would not fit in this machine's memory"
-            )));
-        }
-        if rule.grid_area().is_some_and(|grid| {
-            grid.width() < self.size.0.into() || grid.height() < self.size.1.into()
-        }) {
-            return Err(Failure::new(format!(
-                "a soup of {width} by {height} cells is larger than the grid of {rule}"
-            )));
-        }
-        let is_bounded = rule.to_string().contains(':');
-        let (left, top) = if is_bounded { (-(width / 2), -(height / 2)) } else { (0, 0) };
-
-        // Users keep seeds in place of soups, so this must never change: one SplitMix64 word a
-        // cell, in reading order, alive if it is below the density times 2^64.
-        let mut random = SplitMix64::seed_from_u64(self.seed);
-        let threshold = (self.density * 2f64.powi(64)) as u128;
-        let cells = (top..top + height).flat_map(|y| (left..left + width).map(move |x| (x, y)));
-        let mut universe = Universe::from_cells(
-            rule,
-            cells.filter(|_| u128::from(random.next_u64()) < threshold),
-        )?;
+        let (width, height) = self.size;
+        let mut universe = Universe::soup(self.rule.rule, self.size, self.density, self.seed)?;
         universe.set_comments(vec![format!(
             "farlife soup {width}x{height} --seed {} --density {}",
             self.seed, self.density

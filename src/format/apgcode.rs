@@ -18,6 +18,17 @@ fn split(code: &[u8]) -> Option<(u8, &[u8], &[u8])> {
     Some((*kind, number, body.strip_prefix(b"_").filter(|_| !number.is_empty())?))
 }
 
+/// Whether `text` starts as the apgcode of a still life, an oscillator or a ship does.
+///
+/// [`Universe::parse`](crate::Universe::parse) reads such a code, and checks the rest of it.
+///
+/// ```
+/// assert!(farlife::is_apgcode("xq4_153") && !farlife::is_apgcode("xp_backup"));
+/// ```
+pub fn is_apgcode(text: &str) -> bool {
+    split(text.as_bytes()).is_some()
+}
+
 pub(super) fn is_code(line: &[u8]) -> bool {
     split(line).is_some()
         || [&b"ov_"[..], b"zz_", b"yl"]

@@ -35,6 +35,7 @@ mod unsigned;
 mod write;
 
 pub(crate) use apgcode::encode_body;
+pub use apgcode::is_apgcode;
 pub(crate) use notes::Notes;
 pub use output::Output;
 pub(crate) use read::{Document, read};

@@ -31,8 +31,7 @@ impl Output {
     }
 
     /// As [`Self::new`], and fails while another exclusive `Output` of any process has the file.
-    #[doc(hidden)]
-    pub fn exclusive(path: impl AsRef<Path>) -> Result<Self> {
+    pub(crate) fn exclusive(path: impl AsRef<Path>) -> Result<Self> {
         let output = Self::new(path)?;
         let lock =
             lock::acquire(&output.target()).map_err(|error| output.cannot_write(error.into()))?;
@@ -71,7 +70,7 @@ impl Output {
     }
 
     /// Whether the path is a pipe or a device, which a rename would destroy.
-    fn is_device(&self) -> bool {
+    pub(crate) fn is_device(&self) -> bool {
         let is_open_file = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
             .iter()
             .any(|name| self.path.starts_with(name));

@@ -1,4 +1,4 @@
-//! Pictures: the live share of each dot of a window, at any scale.
+//! The live share of each dot of a window, at any scale.
 
 mod canvas;
 
@@ -7,10 +7,17 @@ use crate::geometry::{FIRST_ROW, MAX_LEVEL, Rect};
 use crate::store::Full;
 use crate::universe::Universe;
 use canvas::Canvas;
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 const MAX_DOTS: usize = 256_000_000;
+
+/// The dots in a picture of this size, unless they pass the limit.
+pub(crate) fn count_dots(width: &BigUint, height: &BigUint) -> Result<usize> {
+    (width * height).to_usize().filter(|&count| count <= MAX_DOTS).ok_or_else(|| {
+        Error::limit(format!("a picture of {width} × {height} passes the limit of 256 megapixels"))
+    })
+}
 
 impl Rect {
     /// The dots that cover these cells, when a dot is a square of 2^`zoom` cells a side.
@@ -27,9 +34,29 @@ impl Rect {
             max_y: row(&self.max_y),
         }
     }
+
+    /// The least zoom at which these cells fit in this many columns and rows of dots.
+    ///
+    /// Cells on both sides of an axis take two dots at every zoom, and so may never fit in one.
+    ///
+    /// ```
+    /// assert_eq!(farlife::Rect::new(0, 1, 1000, 10).unwrap().zoom_to_fit((250, 250)), 2);
+    /// ```
+    pub fn zoom_to_fit(&self, (columns, rows): (u32, u32)) -> u32 {
+        let fits = |&zoom: &u32| {
+            let dots = self.to_dots(zoom);
+            dots.width() <= columns.into() && dots.height() <= rows.into()
+        };
+        // At this zoom the cells take at most two dots each way.
+        let last = self.longer_side().bits().min(Universe::MAX_ZOOM.into()) as u32;
+        (last.saturating_sub(u32::BITS + 1)..last).find(fits).unwrap_or(last)
+    }
 }
 
 impl Universe {
+    /// The largest zoom of [`draw`](Self::draw).
+    pub const MAX_ZOOM: u32 = MAX_LEVEL;
+
     /// The share of live cells in each of `dots`, row by row from the top, when a dot is a square
     /// of 2^`zoom` cells a side. [`Rect::to_dots`] finds the dots of some cells.
     ///
@@ -52,9 +79,7 @@ impl Universe {
         if zoom > MAX_LEVEL {
             return Err(Error::limit(format!("a dot is at most 2^{MAX_LEVEL} cells a side")));
         }
-        let count = (dots.width() * dots.height()).to_usize().filter(|&count| count <= MAX_DOTS);
-        let count =
-            count.ok_or_else(|| Error::limit("the picture passes the limit of 256 megapixels"))?;
+        let count = count_dots(&dots.width(), &dots.height())?;
         let refusal = |Full| self.budget().refusal("the picture");
         let _reservation = self.budget().reserve(count * size_of::<f32>()).map_err(refusal)?;
         Ok(self.read_with_density(|store, tree, density| {

@@ -43,6 +43,17 @@ pub(crate) enum States {
 }
 
 impl Rule {
+    /// Whether it runs on a bounded grid, even one that is endless in one direction.
+    ///
+    /// ```
+    /// let tube: farlife::Rule = "B3/S23:T0,20".parse()?;
+    /// assert!(tube.has_grid() && tube.grid_area().is_none());
+    /// # Ok::<(), farlife::Error>(())
+    /// ```
+    pub fn has_grid(&self) -> bool {
+        self.grid.is_some()
+    }
+
     /// The cells of the grid, if it is finite in both directions.
     pub fn grid_area(&self) -> Option<Rect> {
         let Grid { width, height, .. } = self.grid?;

@@ -7,6 +7,7 @@ use crate::rule::Orientation;
 use crate::store::{Full, Store};
 use crate::tree::{Root, SetOperation};
 use num_bigint::{BigInt, BigUint};
+use std::fmt;
 
 /// A rotation or reflection about the cell (0, 0), as seen with y growing downward.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,6 +28,22 @@ pub enum Symmetry {
     FlipDiagonal,
     /// (x, y) becomes (−y, −x).
     FlipAntidiagonal,
+}
+
+/// The variant's name in snake case, such as `rotate_clockwise`.
+impl fmt::Display for Symmetry {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(match self {
+            Self::Identity => "identity",
+            Self::RotateClockwise => "rotate_clockwise",
+            Self::RotateHalf => "rotate_half",
+            Self::RotateAnticlockwise => "rotate_anticlockwise",
+            Self::FlipX => "flip_x",
+            Self::FlipY => "flip_y",
+            Self::FlipDiagonal => "flip_diagonal",
+            Self::FlipAntidiagonal => "flip_antidiagonal",
+        })
+    }
 }
 
 /// In the order of [`Orientation::all`].

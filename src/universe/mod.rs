@@ -1,13 +1,16 @@
 //! The public type: cells, a rule and a generation.
 
 mod cells;
+mod checkpoint;
 mod compare;
 mod files;
 mod make;
 mod sharing;
+mod soup;
 #[cfg(test)]
 mod tests;
 
+pub use checkpoint::Checkpoint;
 pub use compare::{Comparison, Symmetry};
 pub use files::Loader;
 pub use make::builtin_patterns;
@@ -18,7 +21,7 @@ use crate::engine::{Cache, Control, Engine, Evolution, Leap, Run, Settings, Stat
 use crate::error::{Error, Result};
 use crate::format::Notes;
 use crate::rule::Rule;
-use crate::store::{Budget, Store};
+use crate::store::{Budget, Full, Store};
 use crate::tree::{Density, Root, Tree};
 use num_bigint::{BigInt, BigUint};
 use std::fmt;
@@ -167,6 +170,13 @@ impl Universe {
     pub fn set_memory_limit(&mut self, bytes: usize) {
         self.budget().set_limit(bytes);
         self.cache.try_edit(Store::keep_to_budget);
+    }
+
+    /// Counts `bytes` of the caller's own against the memory ceiling, until the result is dropped.
+    ///
+    /// The cache gives up results to make room. Fails if that is not enough.
+    pub fn reserve_memory(&self, bytes: usize) -> Result<impl Send + Sync + use<>> {
+        self.budget().reserve(bytes).map_err(|Full| self.budget().refusal("the result"))
     }
 
     /// What the engines have done so far.

@@ -42,10 +42,19 @@ fn a_far_glider_crops_to_a_tiny_file() {
     assert_eq!(Folder::new().json("info glider --crop -2^70+2,-1,2^70,9")["population"], "3");
 }
 
+#[cfg(unix)]
+#[test]
+fn statistics_name_the_kernel() {
+    let done = Folder::new().shell(r#"FARLIFE_KERNEL=portable "$0" run acorn -g 9 -v"#);
+    let line = done.stderr.lines().next().unwrap();
+    assert_eq!(line.split_whitespace().collect::<Vec<_>>(), ["kernel", "portable"]);
+}
+
 #[test]
 fn bad_arguments_name_their_cause() {
     let folder = Folder::new();
     folder.write("bad.rle", "x = 3, y = 3\nbo$\n2b?o!");
+    folder.run("run gosper-gun -g 1e30 -o wide.mc");
     folder.write("later.rle", "#CXRLE Gen=50\nx = 1, y = 1\no!");
     for (words, cause) in [
         ("run bad.rle", "bad.rle: line 3"),
@@ -58,6 +67,12 @@ fn bad_arguments_name_their_cause() {
         ("run acorn --memory lots", "512M"),
         ("run acorn --crop 1,2,3", "four numbers"),
         ("run acorn -g 1 --engine streamlife --rule B2/S", "B3/S23"),
+        ("run acorn -g 1 --engine streamlife --rule B2/S", "; use auto"),
+        ("run wide.mc -g 1 --engine dense", "; use hashlife"),
+        ("render acorn --format png --size 20000", "; lower --size"),
+        ("render acorn --format gif --size 70000x1", "; lower --size"),
+        ("render acorn -g 1e6 -o acorn.svg", "error: SVG is for small"),
+        ("render acorn -g 1e6 -o acorn.svg", "; draw a PNG"),
         ("run acorn -g 1e18 --engine naive -o missing/out.rle", "cannot write"),
         ("run acorn glider -o out.rle", "one pattern"),
         ("run block --checkpoint z.mc -o ./z.mc", "different files"),

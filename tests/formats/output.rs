@@ -77,13 +77,19 @@ fn the_owner_is_kept() {
 }
 
 #[test]
-fn an_error_and_its_source_name_the_cause_once() {
+fn the_source_of_an_error_is_the_original_one() {
     use std::error::Error;
+    let source = |error: &farlife::Error| {
+        error.source().unwrap().downcast_ref::<io::Error>().unwrap().raw_os_error()
+    };
     let folder = tempfile::tempdir().unwrap();
     let missing = folder.path().join("missing.rle");
-    let cause = fs::File::open(&missing).unwrap_err().to_string();
+    let cause = fs::File::open(&missing).unwrap_err();
     let error = Universe::load(&missing).unwrap_err();
+    assert_eq!(source(&error), Some(cause.raw_os_error().unwrap()));
+    assert!(error.to_string().contains(&cause.to_string()));
+
+    let error = farlife::Error::from(io::Error::other(std::fmt::Error));
     let source = error.source().unwrap().downcast_ref::<io::Error>().unwrap();
-    assert_eq!(source.kind(), io::ErrorKind::NotFound);
-    assert!(error.to_string().contains(&cause) && !source.to_string().contains(&cause));
+    assert!(source.get_ref().unwrap().is::<std::fmt::Error>());
 }

@@ -3,9 +3,13 @@
 mod analysis;
 mod brute_force;
 mod builtin;
+mod checkpoints;
 mod compare;
 mod engines;
 mod facts;
 mod limits;
+#[cfg(feature = "pictures")]
+mod pictures;
+mod soups;
 mod streams;
 mod support;

@@ -10,7 +10,7 @@ use super::progress::ProgressLine;
 use super::report::Report;
 use super::stop::Deadline;
 use clap::Args;
-use farlife::{BigUint, Engine, ErrorKind, Format, Universe};
+use farlife::{BigUint, Engine, ErrorKind, Format, Loader, Universe};
 use std::fs::{self, File};
 use std::io::Seek;
 use std::path::PathBuf;
@@ -44,14 +44,20 @@ pub struct Bench {
 }
 
 /// A pattern put away in a temporary file, where it does not count in the next engine's memory.
-struct Shelved(File);
+struct Stored(File);
 
-impl Shelved {
+impl Stored {
     fn new(universe: &Universe) -> Outcome<Self> {
         let file =
             tempfile::tempfile().map_err(|error| Failure::from(error).about("a temporary file"))?;
         universe.write(&file, Format::Macrocell)?;
         Ok(Self(file))
+    }
+
+    fn load(&self, loader: &Loader) -> Outcome<Universe> {
+        let mut file = self.0.try_clone()?;
+        file.rewind()?;
+        load(loader, file, Deadline::NEVER)
     }
 }
 
@@ -63,7 +69,7 @@ struct Trial {
     peak_memory: Option<usize>,
     /// Why it did not finish.
     stop: Option<ErrorKind>,
-    cells: Shelved,
+    cells: Stored,
     /// The generation at which it was compared with the engine that went furthest, and the verdict.
     agreement: Option<(BigUint, bool)>,
 }
@@ -82,13 +88,11 @@ impl Bench {
             return Err(Failure::new("there is nothing to time in 0 generations"));
         }
         let (mut report, start) =
-            (Report::about(&self.pattern, &universe), Shelved::new(&universe)?);
+            (Report::about(&self.pattern, &universe), Stored::new(&universe)?);
         drop(universe);
 
-        let every =
-            [Engine::Auto, Engine::Hashlife, Engine::Streamlife, Engine::Dense, Engine::Naive];
         let mut trials = Vec::new();
-        for &engine in if self.engines.is_empty() { &every[..] } else { &self.engines } {
+        for &engine in if self.engines.is_empty() { Engine::ALL } else { &self.engines } {
             match self.time(engine, &start, &target, self.timeout.unwrap_or(DEFAULT_BUDGET)) {
                 Ok(trial)
                     if trial.stop == Some(ErrorKind::Unsupported) && self.engines.is_empty() => {}
@@ -103,21 +107,15 @@ impl Bench {
         Ok(if agree { Status::Done } else { Status::No })
     }
 
-    fn unshelve(&self, Shelved(file): &Shelved) -> Outcome<Universe> {
-        let mut file = file.try_clone()?;
-        file.rewind()?;
-        load(&self.reading.plain_loader(), file, Deadline::NEVER)
-    }
-
     fn time(
         &self,
         engine: Engine,
-        start: &Shelved,
+        start: &Stored,
         target: &BigUint,
         budget: Duration,
     ) -> Outcome<Trial> {
         let is_peak_reset = fs::write("/proc/self/clear_refs", "5").is_ok();
-        let mut universe = self.unshelve(start)?;
+        let mut universe = start.load(&self.reading.plain_loader())?;
         universe.set_engine(engine);
         universe.set_threads(self.threads.count());
         let line = ProgressLine::new(self.printing);
@@ -133,12 +131,12 @@ impl Bench {
             outcome => outcome.err().map(|error| error.kind()),
         };
         self.printing.show_statistics(&universe);
-        let (reached, cells) = (universe.generation().clone(), Shelved::new(&universe)?);
+        let (reached, cells) = (universe.generation().clone(), Stored::new(&universe)?);
         Ok(Trial { engine, time, reached, peak_memory, stop, cells, agreement: None })
     }
 
     /// Compares each engine with the one that went furthest, at the last generation that both reached.
-    fn cross_check(&self, trials: &mut [Trial], start: &Shelved) -> Outcome<()> {
+    fn cross_check(&self, trials: &mut [Trial], start: &Stored) -> Outcome<()> {
         // `auto` is made of the others, so Hashlife is the better witness when they tie.
         let furthest = (0..trials.len())
             .max_by_key(|&at| (&trials[at].reached, trials[at].engine == Engine::Hashlife));
@@ -150,8 +148,9 @@ impl Bench {
                 .transpose()?;
             let witness = again.as_ref().unwrap_or(witness);
             if witness.reached == trial.reached {
-                let comparison =
-                    self.unshelve(&trial.cells)?.compare(&self.unshelve(&witness.cells)?)?;
+                let cells = trial.cells.load(&self.reading.plain_loader())?;
+                let others = witness.cells.load(&Loader::new().memory_shared_with(&cells))?;
+                let comparison = cells.compare(&others)?;
                 let same = comparison.only_in_first + comparison.only_in_second == BigUint::ZERO;
                 trials[at].agreement = Some((trials[at].reached.clone(), same));
             }

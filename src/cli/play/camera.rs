@@ -1,8 +1,8 @@
 //! Where the screen looks, and how closely.
 
-use crate::cli::render::frame::{MAX_ZOOM, centre, rect, zoom_to_fit};
-use crate::cli::render::text::Glyphs;
-use farlife::{BigInt, Rect};
+use crate::cli::glyphs;
+use farlife::pictures::Glyphs;
+use farlife::{BigInt, Rect, Universe};
 
 /// Characters kept free around a fitted pattern, where a board's edges go.
 const MARGIN: u32 = 3;
@@ -58,9 +58,9 @@ impl Camera {
         let within_margin = |length: u32| length.saturating_sub(MARGIN).max(1);
         let room = (within_margin(self.characters.0), within_margin(self.characters.1));
         if !self.keeps_glyphs {
-            self.glyphs = Glyphs::best_for(cells, room);
+            self.glyphs = glyphs::best_for(cells, room);
         }
-        (self.centre, self.zoom) = (centre(cells), zoom_to_fit(cells, self.glyphs.dots_in(room)));
+        (self.centre, self.zoom) = (cells.centre(), cells.zoom_to_fit(self.glyphs.dots_in(room)));
     }
 
     /// Keeps up with `cells`, as the tracking asks.
@@ -70,7 +70,7 @@ impl Camera {
                 self.fit(cells);
             }
             Tracking::Follow => {
-                let (slack, (x, y)) = (BigInt::from(SLACK) << self.zoom, centre(cells));
+                let (slack, (x, y)) = (BigInt::from(SLACK) << self.zoom, cells.centre());
                 let near = |own: &BigInt, to: BigInt| own.clone().clamp(&to - &slack, to + &slack);
                 self.centre = (near(&self.centre.0, x), near(&self.centre.1, y));
             }
@@ -88,7 +88,7 @@ impl Camera {
     }
 
     pub fn set_zoom(&mut self, zoom: u32) {
-        self.zoom = zoom.min(MAX_ZOOM);
+        self.zoom = zoom.min(Universe::MAX_ZOOM);
         if self.tracking == Tracking::Fit {
             self.tracking = Tracking::Still;
         }
@@ -98,4 +98,8 @@ impl Camera {
         self.glyphs = if self.glyphs == Glyphs::Blocks { Glyphs::Braille } else { Glyphs::Blocks };
         self.keeps_glyphs = true;
     }
+}
+
+fn rect(x: BigInt, y: BigInt, (width, height): (u32, u32)) -> Rect {
+    Rect::new(x, y, width.max(1), height.max(1)).expect("both sides are positive")
 }

@@ -6,17 +6,13 @@ use super::player::Player;
 use super::prompt::{Prompt, Question};
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::numbers::brief;
-use crate::cli::render::frame::MAX_ZOOM;
 use crate::cli::{paths, stop};
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use farlife::{BigUint, parse_count};
+use farlife::{BigUint, Universe, max_generation, parse_count};
 use std::path::Path;
 
 /// The levels that `<` and `>` zoom by.
 const ZOOM_LEAP: u32 = 10;
-
-/// Twice a step of this many bits would pass the last generation, 10^1000.
-const MAX_STEP_BITS: u64 = 3322;
 
 impl Player<'_> {
     /// The status to end with, if the key ends the play.
@@ -30,7 +26,7 @@ impl Player<'_> {
                 events::suspend();
                 return None;
             }
-            // How a line feed and the other backspace arrive.
+            // A line feed arrives as Ctrl-J, and some terminals send Ctrl-H for backspace.
             (Char('j'), true) => Enter,
             (Char('h'), true) => KeyCode::Backspace,
             (Char(_), true) => return None,
@@ -53,7 +49,7 @@ impl Player<'_> {
             Char(' ' | 'p') => self.pause(),
             Char('n' | '.') | Enter => self.step_by_hand(|from, step| from + step),
             Char('b' | ',') => self.step_by_hand(|from, step| from - step.min(from)),
-            Char(']') if self.step.bits() < MAX_STEP_BITS => self.set_step(&self.step << 1),
+            Char(']') if &self.step << 1 <= max_generation() => self.set_step(&self.step << 1),
             Char('[') if self.step.bits() > 1 => self.set_step(&self.step >> 1),
             Left | Char('h') => self.camera.pan(-1, 0),
             Right | Char('l') => self.camera.pan(1, 0),
@@ -146,8 +142,9 @@ impl Player<'_> {
                 self.jump(generation);
             }
             Question::Zoom => {
-                let zoom = answer.parse().ok().filter(|&zoom| zoom <= MAX_ZOOM);
-                let wrong = || Failure::new(format!("the power is a number from 0 to {MAX_ZOOM}"));
+                let most = Universe::MAX_ZOOM;
+                let zoom = answer.parse().ok().filter(|&zoom| zoom <= most);
+                let wrong = || Failure::new(format!("the power is a number from 0 to {most}"));
                 self.camera.set_zoom(zoom.ok_or_else(wrong)?);
             }
             _ if Path::new(answer).exists() => self.ask(Question::Replace(answer.into())),

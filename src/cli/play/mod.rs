@@ -13,14 +13,14 @@ mod timeline;
 
 pub use screen::give_back as restore_terminal;
 
-use super::args::{Crop, Distance, Reading, Stepping, parse_duration};
+use super::args::{Crop, Distance, Reading, Stepping, parse_duration, parse_step};
 use super::failure::Outcome;
 use super::input::{PATTERN_HELP, label};
-use super::render::text::{self, Glyphs};
-use super::render::{memory_for_cells, parse_step};
 use super::stop::Deadline;
+use super::{glyphs, terminal};
 use clap::Args;
 use farlife::BigUint;
+use farlife::pictures::Glyphs;
 use std::{num::NonZero, path::PathBuf, time::Duration};
 
 /// Animate a pattern in the terminal; ? lists the keys
@@ -58,7 +58,7 @@ pub struct Play {
     #[command(flatten)]
     crop: Crop,
     /// The characters for cells [default: blocks or braille on a terminal, else plain]
-    #[arg(long, value_name = "STYLE")]
+    #[arg(long, value_name = "STYLE", value_parser = glyphs::parser())]
     cells: Option<Glyphs>,
     /// The most characters in a frame that does not go to a terminal
     #[arg(long, value_name = "WxH", value_parser = plain::parse_size)]
@@ -75,8 +75,7 @@ impl Play {
         let mut universe = self.reading.open(&self.pattern, Deadline::NEVER)?;
         let start = self.distance.target(&universe).map_err(|failure| failure.about(&name))?;
         self.stepping.apply(&mut universe);
-        universe.set_memory_limit(memory_for_cells(self.reading.memory));
-        if text::is_on_screen() {
+        if terminal::shows_output() {
             player::play(&self, universe, start)
         } else {
             plain::print(&self, universe, start)

@@ -3,9 +3,8 @@
 use super::Play;
 use crate::cli::args::parse_dimensions;
 use crate::cli::failure::{Failure, Outcome, Status};
-use crate::cli::render::frame::{Frame, Subject, scale_text, zoom_to_fit};
-use crate::cli::render::text::{self, Glyphs};
-use crate::cli::stop;
+use crate::cli::{numbers, stop};
+use farlife::pictures::{Glyphs, Picture, PictureFormat, small_board};
 use farlife::{BigUint, Control, Rect, Universe};
 use std::io::{self, BufWriter, Write};
 
@@ -19,6 +18,14 @@ pub fn parse_size(text: &str) -> Result<(u32, u32), String> {
 
 pub fn print(args: &Play, mut universe: Universe, start: BigUint) -> Outcome {
     let glyphs = args.cells.unwrap_or(Glyphs::Plain);
+    let edges = args.crop.crop.clone().or_else(|| small_board(universe.rule()));
+    let mut picture = Picture::new(PictureFormat::Text(glyphs));
+    if let Some(edges) = &edges {
+        picture = picture.crop(edges.clone());
+    }
+    let (columns, rows) = args.size.unwrap_or_else(|| picture.max_size(&universe));
+    let (picture, size) = (picture.size(columns, rows), glyphs.dots_in((columns, rows)));
+    let origin = Rect::new(0, 0, 1, 1).expect("it has an area");
     let mut out = BufWriter::new(io::stdout().lock());
     let mut view: Option<Rect> = None;
     let mut control = Control::new().cancelled_by(&stop::CANCEL);
@@ -29,15 +36,12 @@ pub fn print(args: &Play, mut universe: Universe, start: BigUint) -> Outcome {
             universe.advance_with(args.step.clone(), &mut control).map_err(Failure::stop)?;
             writeln!(out)?;
         }
-        let bounds = universe.bounding_box().or_else(|| view.clone());
-        let subject = Subject::choose(args.crop.crop.as_ref(), &universe, bounds);
-        let size = glyphs.dots_in(args.size.unwrap_or(text::default_size(subject.has_edges)));
+        let subject = edges.clone().or_else(|| universe.bounding_box()).or_else(|| view.clone());
+        let subject = subject.unwrap_or_else(|| origin.clone());
+        let zoom = subject.zoom_to_fit(size);
         // The view only grows, so that motion shows, until that would cost detail.
-        let grown = view.filter(|_| !args.follow).map(|view| view.union(&subject.cells));
-        let cells = grown
-            .filter(|grown| zoom_to_fit(grown, size) == zoom_to_fit(&subject.cells, size))
-            .unwrap_or(subject.cells);
-        let frame = Frame::tight(&cells, size);
+        let grown = view.filter(|_| !args.follow).map(|view| view.union(&subject));
+        let cells = grown.filter(|grown| grown.zoom_to_fit(size) == zoom).unwrap_or(subject);
         writeln!(
             out,
             "generation {}  population {}  corner {},{}  scale {}",
@@ -45,9 +49,13 @@ pub fn print(args: &Play, mut universe: Universe, start: BigUint) -> Outcome {
             universe.population(),
             cells.min_x(),
             cells.min_y(),
-            scale_text(frame.zoom)
+            numbers::scale(zoom)
         )?;
-        glyphs.write(&mut out, &frame, &mut universe)?;
+        picture
+            .clone()
+            .crop(cells.clone())
+            .write(&mut universe, &mut out)
+            .map_err(Failure::stop)?;
         out.flush()?;
         view = Some(cells);
     }

@@ -7,10 +7,9 @@ use super::screen::{self, Screen};
 use super::timeline::Timeline;
 use super::{Play, scene, status};
 use crate::cli::failure::{Failure, Outcome, Status};
-use crate::cli::render::frame::Subject;
-use crate::cli::render::text::screen_size;
 use crate::cli::stop::Deadline;
-use crate::cli::{console, numbers};
+use crate::cli::{console, numbers, terminal};
+use farlife::pictures::small_board;
 use farlife::{BigUint, Cancel, Control, Progress, Rect, Universe};
 use std::time::{Duration, Instant};
 
@@ -71,7 +70,7 @@ impl<'a> Player<'a> {
         let mut player = Self {
             args,
             timeline: Timeline::new(universe),
-            camera: Camera::new(args.cells, tracking, picture_size(screen_size())),
+            camera: Camera::new(args.cells, tracking, picture_size(terminal::size())),
             step: args.step.clone(),
             is_paused: args.paused,
             shows_help: false,
@@ -185,9 +184,8 @@ impl<'a> Player<'a> {
 
     /// What the camera keeps in view, if there is anything.
     fn subject(&self) -> Option<Rect> {
-        let bounds = self.timeline.bounds.clone();
-        let subject = Subject::choose(self.crop.as_ref(), &self.timeline.universe, bounds);
-        (subject.has_edges || self.timeline.bounds.is_some()).then_some(subject.cells)
+        let edges = self.crop.clone().or_else(|| small_board(self.timeline.universe.rule()));
+        edges.or_else(|| self.timeline.bounds.clone())
     }
 
     pub fn fit(&mut self) {
@@ -198,7 +196,7 @@ impl<'a> Player<'a> {
 
     /// Every row of the screen.
     fn compose(&mut self, screen: &mut Screen) -> Outcome<Vec<String>> {
-        let size = screen_size();
+        let size = terminal::size();
         if self.camera.characters != picture_size(size) {
             self.camera.characters = picture_size(size);
             self.progress.clear();
@@ -211,7 +209,7 @@ impl<'a> Player<'a> {
         if let Some(cells) = if follows { self.timeline.bounds.clone() } else { self.subject() } {
             self.camera.track(&cells);
         }
-        let mut lines = scene::lines(&mut self.timeline.universe, &self.camera)?;
+        let mut lines = scene::lines(&mut self.timeline, &self.camera)?;
         overlay(lines.iter_mut(), self.progress.clone());
         if self.shows_help {
             overlay(lines.iter_mut(), status::help(size.0));

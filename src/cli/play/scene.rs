@@ -1,9 +1,12 @@
 //! The picture on the screen, as lines of text.
 
 use super::camera::Camera;
-use crate::cli::failure::Outcome;
-use crate::cli::render::palette::brightness;
-use farlife::{BigInt, Rect, Universe};
+use super::timeline::Timeline;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::terminal;
+use anstyle::{Ansi256Color, Reset};
+use farlife::pictures::brightness;
+use farlife::{BigInt, Rect};
 
 /// Blue to orange among the 256 colours, all of which show on both dark and light backgrounds.
 const SHADES: [u8; 8] = [63, 99, 135, 170, 169, 204, 209, 214];
@@ -41,10 +44,10 @@ impl Border {
 }
 
 /// One line for each row of the camera's characters, each of its full width.
-pub fn lines(universe: &mut Universe, camera: &Camera) -> Outcome<Vec<String>> {
-    let has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let shares = universe.draw(&camera.dots(), camera.zoom)?;
-    let border = universe.rule().grid_area().map(|board| Border::new(&board, camera));
+pub fn lines(timeline: &mut Timeline, camera: &Camera) -> Outcome<Vec<String>> {
+    let has_colour = terminal::allows_colour();
+    let shares = timeline.draw(&camera.dots(), camera.zoom).map_err(Failure::stop)?;
+    let border = timeline.universe.rule().grid_area().map(|board| Border::new(&board, camera));
     let (width, rows_in_line) = camera.glyphs.dots_in((camera.characters.0, 1));
     let shade = |share: f32| {
         let along = brightness(share, camera.zoom) * (SHADES.len() - 1) as f32;
@@ -59,11 +62,13 @@ pub fn lines(universe: &mut Universe, camera: &Camera) -> Outcome<Vec<String>> {
             };
             if has_colour && glyph != ' ' && colour != pen {
                 pen = colour;
-                text += &pen.map_or("\x1b[39m".into(), |colour| format!("\x1b[38;5;{colour}m"));
+                text += &pen.map_or(Reset.to_string(), |colour| {
+                    Ansi256Color(colour).render_fg().to_string()
+                });
             }
             text.push(glyph);
         }
-        if pen.is_some() { text + "\x1b[39m" } else { text }
+        if pen.is_some() { format!("{text}{Reset}") } else { text }
     };
     Ok((0..).zip(shares.chunks((width * rows_in_line) as usize)).map(line).collect())
 }

@@ -1,10 +1,11 @@
 //! The words on the screen: the status line, and the list of keys.
 
 use super::timeline::Timeline;
-use crate::cli::numbers::brief;
-use crate::cli::render::frame::scale_text;
+use crate::cli::numbers::{brief, scale};
 use crate::printable::printable;
+use anstyle::Style;
 use farlife::BigUint;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 const GAP: &str = "  ";
 
@@ -46,7 +47,7 @@ pub fn facts(timeline: &Timeline, step: &BigUint, zoom: u32) -> Vec<String> {
         format!("population {}", brief(&timeline.population)),
         format!("box {size}"),
         format!("step {step}"),
-        format!("scale {}", scale_text(zoom)),
+        format!("scale {}", scale(zoom)),
     ]
 }
 
@@ -72,9 +73,7 @@ pub fn help(columns: u32) -> Vec<String> {
 fn flow(parts: impl Iterator<Item = String>, columns: u32) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for part in parts {
-        let fits = |line: &&mut String| {
-            line.chars().count() + GAP.len() + part.chars().count() <= columns as usize
-        };
+        let fits = |line: &&mut String| line.width() + GAP.len() + part.width() <= columns as usize;
         match lines.last_mut().filter(fits) {
             Some(line) => *line += &format!("{GAP}{part}"),
             None => lines.push(part),
@@ -85,11 +84,26 @@ fn flow(parts: impl Iterator<Item = String>, columns: u32) -> Vec<String> {
 
 /// A message in as many rows as it needs.
 pub fn notice(text: &str, columns: u32) -> Vec<String> {
-    let characters: Vec<char> = text.chars().collect();
-    characters.chunks(columns as usize).map(|row| bar(&String::from_iter(row), columns)).collect()
+    wrap(text, columns).iter().map(|row| bar(row, columns)).collect()
+}
+
+/// `text` cut into rows by its width on the screen.
+fn wrap(text: &str, columns: u32) -> Vec<String> {
+    let mut rows: Vec<String> = Vec::new();
+    for character in printable(text).chars() {
+        let width = character.width().unwrap_or(0);
+        match rows.last_mut().filter(|row| row.width() + width <= columns as usize) {
+            Some(row) => row.push(character),
+            None => rows.push(character.into()),
+        }
+    }
+    rows
 }
 
 /// A whole row in reverse video.
 fn bar(text: &str, columns: u32) -> String {
-    format!("\x1b[7m{:1$.1$}\x1b[27m", printable(text), columns as usize)
+    let row = wrap(text, columns).into_iter().next().unwrap_or_default();
+    let padding = " ".repeat((columns as usize).saturating_sub(row.width()));
+    let style = Style::new().invert();
+    format!("{style}{row}{padding}{style:#}")
 }

@@ -85,6 +85,16 @@ impl Timeline {
         Err(error)
     }
 
+    /// [`Universe::draw`], at the cost of earlier frames if memory is short.
+    pub fn draw(&mut self, dots: &Rect, zoom: u32) -> Result<Vec<f32>> {
+        loop {
+            match self.universe.draw(dots, zoom) {
+                Err(error) if error.kind() == ErrorKind::Memory && self.forget() => {}
+                shares => return shares,
+            }
+        }
+    }
+
     fn arrive(&mut self) {
         self.abandon();
         if self.universe.generation() == self.generation() {

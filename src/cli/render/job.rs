@@ -1,26 +1,20 @@
-//! One picture in the making, under the limits of time and memory.
+//! One picture in the making, under the command's time limit.
 
-use super::bitmap::{self, Gif};
-use super::frame::{Frame, Room, Subject};
+use super::Render;
 use super::target::{Kind, Target};
-use super::text::{self, Glyphs};
-use super::{Render, svg};
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::numbers;
 use crate::cli::progress::ProgressLine;
 use crate::cli::stop::{self, Deadline};
-use farlife::{BigUint, Universe, default_memory_limit};
-use std::io::Write;
-
-const MAX_PIXELS: u64 = 256_000_000;
-
-const STILL_ROOM: Room = Room::AtMost { size: (1600, 1600), cell_pixels: 24 };
+use crate::cli::{glyphs, terminal};
+use farlife::pictures::{Drawing, Glyphs, Picture, PictureFormat, small_board};
+use farlife::{BigUint, ErrorKind, Rect, Universe};
+use std::io::{self, Write};
 
 /// Lines left for the caption and the shell's prompt.
 const SPARE_LINES: u32 = 2;
 
-/// The bytes for each column: a row of shares, of pixels, and the encoder's copies.
-const COLUMN_BYTES: u64 = 32;
+/// The bytes for each dot of text in a report: as it is drawn, as JSON, and as it is printed.
+const REPORT_DOT_BYTES: usize = 8;
 
 pub struct Job<'a> {
     pub args: &'a Render,
@@ -29,106 +23,121 @@ pub struct Job<'a> {
     pub deadline: Deadline,
 }
 
-/// The part of `memory` that the cells may take, leaving the rest for their densities.
-pub fn memory_for_cells(memory: Option<usize>) -> usize {
-    memory.unwrap_or_else(default_memory_limit) / 8 * 7
-}
-
 impl Job<'_> {
-    /// The bytes that drawing at this size takes. Fails for a size beyond a limit.
-    pub fn drawing_memory(&self, size: (u32, u32)) -> Outcome<usize> {
-        let (width, height) = (u64::from(size.0), u64::from(size.1));
-        let name =
-            format!("a picture of {} × {}", numbers::grouped(width), numbers::grouped(height));
-        if width * height > MAX_PIXELS {
-            return Err(Failure::new(format!(
-                "{name} passes the limit of 256 megapixels; lower --size"
-            )));
-        }
-        let held_pixels = match self.target.kind {
-            // A frame, and its compressed form.
-            Kind::Gif => Gif::size(size).map(|_| 2 * width * height)?,
-            Kind::Text if self.holds_text() => 8 * width * height,
-            _ => 0,
-        };
-        let bytes = usize::try_from(width * COLUMN_BYTES + held_pixels).unwrap_or(usize::MAX);
-        if bytes > self.args.reading.memory.unwrap_or_else(default_memory_limit) / 2 {
-            return Err(Failure::new(format!(
-                "{name} takes {}, over half of the memory limit; raise --memory or lower --size",
-                numbers::bytes(bytes)
-            )));
-        }
-        Ok(bytes)
-    }
-
     /// Whether the picture is to be part of the JSON report.
     pub fn holds_text(&self) -> bool {
         self.target.kind == Kind::Text && self.args.printing.json && self.args.output.is_none()
     }
 
-    pub fn advance(&self, universe: &mut Universe, goal: &BigUint) -> Outcome<()> {
+    /// The picture that the arguments ask for. On a terminal, text is chosen to suit `universe`.
+    pub fn picture(&self, universe: &Universe) -> Picture {
+        let args = self.args;
+        let mut picture = Picture::new(match self.target.kind {
+            Kind::Png => PictureFormat::Png,
+            Kind::Svg => PictureFormat::Svg,
+            Kind::Gif => PictureFormat::Gif,
+            Kind::Text => PictureFormat::Text(self.glyphs(universe)),
+        });
+        if let Some((width, height)) = args.size.or_else(|| self.screen()) {
+            picture = picture.size(width, height);
+        }
+        if let Some(crop) = &args.crop.crop {
+            picture = picture.crop(crop.clone());
+        }
+        picture.frames(args.frames()).step(args.step()).delay(args.delay).follow(args.follow)
+    }
+
+    /// The characters that there is room for, if the picture is text for a terminal.
+    fn screen(&self) -> Option<(u32, u32)> {
+        let is_printed = self.target.sink.is_standard_output() && !self.holds_text();
+        (self.target.kind == Kind::Text && is_printed && terminal::shows_output()).then(|| {
+            let (columns, rows) = terminal::size();
+            (columns, rows.saturating_sub(SPARE_LINES).max(1))
+        })
+    }
+
+    fn glyphs(&self, universe: &Universe) -> Glyphs {
+        match (self.args.cells, self.screen()) {
+            (Some(chosen), _) => chosen,
+            (None, None) => Glyphs::Plain,
+            (None, Some(screen)) => self.subject(universe).map_or(Glyphs::Blocks, |cells| {
+                glyphs::best_for(&cells, self.args.size.unwrap_or(screen))
+            }),
+        }
+    }
+
+    fn subject(&self, universe: &Universe) -> Option<Rect> {
+        let edges = self.args.crop.crop.clone().or_else(|| small_board(universe.rule()));
+        edges.or_else(|| universe.bounding_box())
+    }
+
+    pub fn advance(&self, universe: &mut Universe, goal: &BigUint) -> farlife::Result<()> {
         let _hold = stop::hold();
         let mut control = self.line.control(Some(goal), self.deadline.time_left());
-        universe.advance_with(goal - universe.generation(), &mut control).map_err(Failure::stop)
+        universe.advance_with(goal - universe.generation(), &mut control)
     }
 
-    /// Fails after a signal or the timeout.
-    pub fn check(&self) -> Outcome<()> {
-        Ok(self.deadline.check()?)
-    }
-
-    /// A file is replaced only if `write` succeeds before any stop.
-    pub fn fill(&self, write: impl FnOnce(&mut dyn Write) -> Outcome<()>) -> Outcome<()> {
-        self.target.sink.fill_until(self.deadline, write)
-    }
-
-    /// Draws a still. Text that [the report holds](Self::holds_text) goes to `held`.
-    pub fn draw(&self, universe: &mut Universe, held: &mut Vec<u8>) -> Outcome<Frame> {
-        self.line.erase();
-        self.args.crop.apply(universe)?;
-        let crop = self.args.crop.crop.as_ref();
-        let subject = Subject::choose(crop, universe, universe.bounding_box());
-        if self.target.kind == Kind::Text {
-            let (glyphs, frame) = self.lay_out_text(&subject);
-            let frame = self.reserve(frame, universe)?;
-            if self.holds_text() {
-                glyphs.write(held, &frame, universe)?;
-            } else {
-                self.fill(|out| glyphs.write(out, &frame, universe))?;
-            }
-            return Ok(frame);
+    /// Draws the picture, and leaves the universe as its last frame shows it. Text that
+    /// [the report holds](Self::holds_text) goes to `held`.
+    pub fn draw(&self, universe: &mut Universe, held: &mut Vec<u8>) -> Outcome<Drawing> {
+        if self.target.kind != Kind::Gif {
+            self.line.erase();
+            self.args.crop.apply(universe)?;
         }
-        let frame = self.reserve(Frame::fit(&subject, self.room(STILL_ROOM)), universe)?;
-        if self.target.kind == Kind::Svg {
-            svg::check(&frame, universe)?;
-            self.fill(|out| svg::write(out, &frame, universe))?;
-        } else {
-            self.fill(|out| bitmap::write_png(out, &frame, universe, || self.check()))?;
+        let picture = self.picture(universe);
+        if self.holds_text() {
+            let _reservation = universe.reserve_memory(self.report_bytes(&picture, universe))?;
+            return picture.write(universe, held).map_err(Failure::stop);
         }
-        Ok(frame)
-    }
-
-    pub fn room(&self, default: Room) -> Room {
-        self.args.size.map_or(default, Room::Exactly)
-    }
-
-    /// Takes the memory for drawing `frame` from the universe's share.
-    pub fn reserve(&self, frame: Frame, universe: &mut Universe) -> Outcome<Frame> {
-        let drawing = self.drawing_memory(frame.size)?;
-        universe.set_memory_limit(memory_for_cells(self.args.reading.memory) - drawing);
-        Ok(frame)
-    }
-
-    fn lay_out_text(&self, subject: &Subject) -> (Glyphs, Frame) {
-        let is_shown =
-            self.target.sink.is_standard_output() && !self.holds_text() && text::is_on_screen();
-        let characters = self.args.size.unwrap_or_else(|| match text::screen_size() {
-            (columns, rows) if is_shown => (columns, rows.saturating_sub(SPARE_LINES).max(1)),
-            _ => text::default_size(subject.has_edges),
+        // The sink would blame the file for any error, so those of drawing are kept from it.
+        let mut own_failure = None;
+        let drawing = self.target.sink.fill_until(self.deadline, |out| {
+            self.write(&picture, universe, out)?
+                .inspect_err(|failure| own_failure = Some(failure.clone()))
         });
-        let best =
-            if is_shown { Glyphs::best_for(&subject.cells, characters) } else { Glyphs::Plain };
-        let glyphs = self.args.cells.unwrap_or(best);
-        (glyphs, Frame::tight(&subject.cells, glyphs.dots_in(characters)))
+        let drawing = drawing.map_err(|failure| own_failure.unwrap_or(failure))?;
+        if let Some(crop) = drawing.crop.as_ref().filter(|_| self.target.kind == Kind::Gif) {
+            universe.crop(crop).map_err(Failure::stop)?;
+        }
+        Ok(drawing)
+    }
+
+    /// The outer error is one of writing, and the inner one of drawing.
+    fn write(
+        &self,
+        picture: &Picture,
+        universe: &mut Universe,
+        out: &mut dyn Write,
+    ) -> Outcome<Outcome<Drawing>> {
+        let (start, mut stopped_by) = (universe.generation().clone(), None);
+        let drawing = picture.write_with(universe, out, |universe, generations| {
+            // The sink sees a stop in text and SVG, but a bitmap may go long between writes.
+            if matches!(self.target.kind, Kind::Png | Kind::Gif)
+                && let Err(cause) = self.deadline.check()
+            {
+                stopped_by = Some(cause);
+                return Err(io::Error::other("stopped").into());
+            }
+            if generations != BigUint::ZERO {
+                return self.advance(universe, &(universe.generation() + generations));
+            }
+            if self.target.kind == Kind::Gif {
+                let frame = (universe.generation() - &start) / self.args.step() + 1u8;
+                self.line.show(|| format!("frame {frame} of {}", self.args.frames()));
+            }
+            Ok(())
+        });
+        match (drawing, stopped_by) {
+            (_, Some(cause)) => Ok(Err(cause.into())),
+            (Err(error), _) if error.kind() == ErrorKind::Io => Err(error.into()),
+            (drawing, _) => Ok(drawing.map_err(Failure::stop)),
+        }
+    }
+
+    fn report_bytes(&self, picture: &Picture, universe: &Universe) -> usize {
+        let room = self.glyphs(universe).dots_in(picture.max_size(universe));
+        let Some(cells) = self.subject(universe) else { return 0 };
+        let dots = cells.to_dots(cells.zoom_to_fit(room));
+        (dots.width() * dots.height() * REPORT_DOT_BYTES).try_into().unwrap_or(usize::MAX)
     }
 }

@@ -1,30 +1,23 @@
 //! `farlife render`
 
-mod bitmap;
-mod film;
-pub mod frame;
 mod job;
-pub mod palette;
-mod svg;
 mod target;
-pub mod text;
 
-pub use job::memory_for_cells;
-
-use super::args::{Crop, Distance, Printing, Reading, Stepping, parse_dimensions, parse_duration};
+use super::args::{
+    Crop, Distance, Printing, Reading, Stepping, parse_dimensions, parse_duration, parse_step,
+};
 use super::failure::{Failure, Outcome, Status};
 use super::input::{PATTERN_HELP, label};
 use super::progress::ProgressLine;
 use super::report::Report;
 use super::stop::{self, Deadline};
-use super::{console, numbers};
+use super::{console, glyphs, numbers, terminal};
 use clap::Args;
-use farlife::{BigUint, Universe, parse_count};
-use frame::{Frame, scale_text};
+use farlife::pictures::{Drawing, Glyphs, Picture};
+use farlife::{BigUint, Universe};
 use job::Job;
 use std::{path::PathBuf, time::Duration};
 use target::{Kind, Target};
-use text::Glyphs;
 
 const DEFAULT_FRAMES: u32 = 60;
 
@@ -55,7 +48,7 @@ pub struct Render {
     #[arg(long, value_name = "WxH", value_parser = parse_dimensions)]
     size: Option<(u32, u32)>,
     /// The frames of a GIF [default: 60]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Picture::MAX_FRAMES)))]
     frames: Option<u32>,
     /// Generations between the frames of a GIF [default: 1]
     #[arg(long, value_name = "N", value_parser = parse_step, allow_negative_numbers = true)]
@@ -67,7 +60,7 @@ pub struct Render {
     #[arg(long)]
     follow: bool,
     /// The characters of text [default: blocks or braille on a terminal, else plain]
-    #[arg(long, value_name = "STYLE")]
+    #[arg(long, value_name = "STYLE", value_parser = glyphs::parser())]
     cells: Option<Glyphs>,
     #[command(flatten)]
     reading: Reading,
@@ -78,13 +71,6 @@ pub struct Render {
     timeout: Option<Duration>,
     #[command(flatten)]
     printing: Printing,
-}
-
-pub fn parse_step(text: &str) -> Result<BigUint, String> {
-    match parse_count(text) {
-        Ok(step) if step == BigUint::ZERO => Err("a step is at least 1 generation".into()),
-        step => step.map_err(|error| error.to_string()),
-    }
 }
 
 impl Render {
@@ -99,21 +85,19 @@ impl Render {
         let deadline = stop::enforce(Deadline::after(self.timeout));
         let job = Job { args: &self, target, line: ProgressLine::new(self.printing), deadline };
         let is_output_taken = job.target.sink.is_standard_output() && !job.holds_text();
-        self.size.map(|size| job.drawing_memory(size)).transpose()?;
 
         let name = label(&self.pattern);
         let mut universe = (self.reading.open(&self.pattern, deadline))
             .map_err(|failure| self.printing.show_stop(&self.pattern, failure, is_output_taken))?;
         let goal = self.distance.target(&universe).map_err(|failure| failure.about(&name))?;
         self.stepping.apply(&mut universe);
-        universe.set_memory_limit(memory_for_cells(self.reading.memory));
+        job.picture(&universe).check(&universe)?;
 
         let mut held = Vec::new();
-        let drawn = (job.advance(&mut universe, &goal).map_err(|failure| failure.about(&name)))
-            .and_then(|()| match job.target.kind {
-                Kind::Gif => film::draw(&job, &mut universe),
-                _ => job.draw(&mut universe, &mut held),
-            });
+        let drawn = match job.advance(&mut universe, &goal) {
+            Ok(()) => job.draw(&mut universe, &mut held),
+            Err(error) => Err(Failure::stop(error).about(&name)),
+        };
         job.line.erase();
         let drawn = match drawn {
             Err(failure) if failure.status <= Status::BadInput => return Err(failure),
@@ -121,8 +105,8 @@ impl Render {
         };
         self.printing.show_statistics(&universe);
         match &drawn {
-            Ok(frame) if job.target.kind == Kind::Text && self.is_bare() => {
-                caption(frame, &universe);
+            Ok(drawing) if job.target.kind == Kind::Text && self.is_bare() => {
+                caption(drawing.zoom, &universe);
             }
             _ => {
                 let report = self.report(&job, &universe, &drawn, &held);
@@ -136,6 +120,10 @@ impl Render {
         self.frames.unwrap_or(DEFAULT_FRAMES)
     }
 
+    fn step(&self) -> BigUint {
+        self.step.clone().unwrap_or(1u8.into())
+    }
+
     /// Whether the picture itself is all that was asked for.
     fn is_bare(&self) -> bool {
         self.output.is_none() && !self.printing.json
@@ -145,20 +133,22 @@ impl Render {
         &self,
         job: &Job,
         universe: &Universe,
-        drawn: &Outcome<Frame>,
+        drawn: &Outcome<Drawing>,
         held: &[u8],
     ) -> Report {
         let _hold = stop::hold();
         let mut report = Report::about(&self.pattern, universe);
         report.state(universe);
         report.completion(drawn.as_ref().err());
-        if let Ok(Frame { size: (width, height), zoom, dot_pixels, .. }) = *drawn {
-            self.output.iter().for_each(|path| report.text("output", path.display()));
+        if let Ok(Drawing { size: (width, height), zoom, dot_pixels, .. }) = *drawn {
+            if let Some(path) = &self.output {
+                report.text("output", path.display());
+            }
             report.key("width", width);
             report.key("height", height);
             report.key("cells_per_pixel", (BigUint::from(1u8) << zoom).to_string());
             report.key("pixels_per_cell", dot_pixels);
-            let scale = if zoom == 0 { format!("{dot_pixels}:1") } else { scale_text(zoom) };
+            let scale = if zoom == 0 { format!("{dot_pixels}:1") } else { numbers::scale(zoom) };
             report.line("picture", format!("{width} × {height} at {scale}"));
             if job.target.kind == Kind::Gif {
                 report.number("frames", self.frames());
@@ -175,13 +165,13 @@ impl Render {
 }
 
 /// Text has no shades to show that it is zoomed out, so a line says so.
-fn caption(frame: &Frame, universe: &Universe) {
-    if frame.zoom > 0 || text::is_on_screen() {
+fn caption(zoom: u32, universe: &Universe) {
+    if zoom > 0 || terminal::shows_output() {
         console::aside(&format!(
             "generation {}  population {}  scale {}\n",
             numbers::brief(universe.generation()),
             numbers::brief(universe.population()),
-            scale_text(frame.zoom)
+            numbers::scale(zoom)
         ));
     }
 }

@@ -130,7 +130,9 @@ impl Series {
 
     fn stopped(&self, error: farlife::Error) -> Failure {
         let mut failure = Failure::stop(error);
-        failure.message.extend(self.plot.as_ref().map(|_| "; the plot was not saved"));
+        if self.plot.is_some() {
+            failure.message += "; the plot was not saved";
+        }
         failure
     }
 

@@ -88,13 +88,16 @@ impl Plot {
         let mut pixels = vec![0; 3 * (SIZE.0 * SIZE.1) as usize];
         self.draw(&BitMapBackend::with_buffer(&mut pixels, SIZE).into_drawing_area(), title)
             .map_err(|error| failed(&error))?;
-        self.sink.fill(|out| {
+        let encode = |out: &mut Vec<u8>| {
             let mut encoder = png::Encoder::new(out, SIZE.0, SIZE.1);
             encoder.set_color(png::ColorType::Rgb);
             let mut writer = encoder.write_header()?;
             writer.write_image_data(&pixels)?;
-            Ok(writer.finish()?)
-        })
+            writer.finish()
+        };
+        let mut png = Vec::new();
+        encode(&mut png).map_err(|error| failed(&error))?;
+        self.sink.fill(|out| Ok(out.write_all(&png)?))
     }
 
     fn draw<B: DrawingBackend>(
@@ -120,7 +123,9 @@ impl Plot {
             up.range(0.0, up.place(&largest) * 1.05)
         };
         let mut caption: String = printable(title).chars().take(TITLE_CHARACTERS).collect();
-        caption.extend(title.chars().nth(TITLE_CHARACTERS).map(|_| '…'));
+        if title.chars().count() > TITLE_CHARACTERS {
+            caption.push('…');
+        }
 
         // Longer labels would overprint each other.
         let most_x_labels = if self.x_range.end < 1e5 { 11 } else { 6 };

@@ -1,12 +1,11 @@
 //! Which dots a picture shows, and how large.
 
-use crate::cli::failure::Outcome;
-use crate::cli::numbers;
-use farlife::{BigInt, BigUint, Rect, Universe};
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::rule::Rule;
+use crate::universe::Universe;
+use num_bigint::{BigInt, BigUint};
 use std::ops::Range;
-
-/// The library draws no further out.
-pub const MAX_ZOOM: u32 = 4096;
 
 /// On a board with a longer side, the pattern is of more interest than the board.
 const MAX_BOARD_SIDE: u32 = 1024;
@@ -14,8 +13,20 @@ const MAX_BOARD_SIDE: u32 = 1024;
 /// Rows are drawn about this many dots at a time, so that a large picture takes little memory.
 const BAND_DOTS: u32 = 1 << 16;
 
+/// The cells of the rule's grid, if pictures show it whole: up to 1,024 cells a side.
+pub fn small_board(rule: &Rule) -> Option<Rect> {
+    rule.grid_area().filter(|board| board.longer_side() <= MAX_BOARD_SIDE.into())
+}
+
+pub type Advance<'a> = dyn FnMut(&mut Universe, BigUint) -> Result<()> + 'a;
+
+/// The universe that is drawn, and the caller's way to move it on or to stop.
+pub struct Source<'a> {
+    pub universe: &'a mut Universe,
+    pub advance: &'a mut Advance<'a>,
+}
+
 /// The cells that a picture must hold.
-#[derive(Clone)]
 pub struct Subject {
     pub cells: Rect,
     /// A crop or a board has edges of its own, and gets no margin.
@@ -23,13 +34,9 @@ pub struct Subject {
 }
 
 impl Subject {
-    /// The crop, or else a small board, or else `bounds`.
-    pub fn choose(crop: Option<&Rect>, universe: &Universe, bounds: Option<Rect>) -> Self {
-        let is_small = |board: &Rect| board.width().max(board.height()) <= MAX_BOARD_SIDE.into();
-        match crop.cloned().or_else(|| universe.rule().grid_area().filter(is_small)) {
-            Some(cells) => Self { cells, has_edges: true },
-            None => Self { cells: bounds.unwrap_or_else(|| rect(0, 0, (1, 1))), has_edges: false },
-        }
+    /// The cells in `bounds`, or the origin for an empty pattern.
+    pub fn around(bounds: Option<Rect>) -> Self {
+        Self { cells: bounds.unwrap_or_else(|| rect(0, 0, (1, 1))), has_edges: false }
     }
 }
 
@@ -50,7 +57,7 @@ pub struct Frame {
     pub size: (u32, u32),
     /// The pixels of the first column and row of dots that are cut off.
     pub cut: (u32, u32),
-    pub dots: Rect,
+    dots: Rect,
     /// The dots of the crop or the board.
     edges: Option<Rect>,
 }
@@ -62,7 +69,7 @@ impl Frame {
             Room::Exactly(size) => (size, u32::MAX),
             Room::AtMost { size, cell_pixels } => (size, cell_pixels),
         };
-        let zoom = zoom_to_fit(&subject.cells, most);
+        let zoom = subject.cells.zoom_to_fit(most);
         let held = subject.cells.to_dots(zoom);
         let (across, down) = sides(&held);
         let margin = if subject.has_edges { 0 } else { (across.max(down) / 40).max(2) };
@@ -87,16 +94,16 @@ impl Frame {
     }
 
     /// A pixel for each dot and no margin, as text wants.
-    pub fn tight(cells: &Rect, size: (u32, u32)) -> Self {
-        let subject = Subject { cells: cells.clone(), has_edges: true };
+    pub fn tight(cells: Rect, size: (u32, u32)) -> Self {
+        let subject = Subject { cells, has_edges: true };
         Self::fit(&subject, Room::AtMost { size, cell_pixels: 1 })
     }
 
     /// The same frame, this many cells further on.
-    pub fn moved(&self, (x, y): &(BigInt, BigInt)) -> Self {
-        let by = (x >> self.zoom, y >> self.zoom);
-        let edges = self.edges.as_ref().map(|edges| moved(edges, &by));
-        Self { dots: moved(&self.dots, &by), edges, ..*self }
+    pub fn moved(&self, x: &BigInt, y: &BigInt) -> Self {
+        let moved = |dots: &Rect| dots.translated(x >> self.zoom, y >> self.zoom);
+        let edges = self.edges.as_ref().map(moved);
+        Self { dots: moved(&self.dots), edges, ..*self }
     }
 
     /// The columns and the rows of dots that lie within the edges.
@@ -116,48 +123,24 @@ impl Frame {
     /// Hands each row of dots to `take`, with its number.
     pub fn each_row(
         &self,
-        universe: &mut Universe,
-        mut take: impl FnMut(u32, &[f32]) -> Outcome<()>,
-    ) -> Outcome<()> {
+        source: &mut Source,
+        mut take: impl FnMut(u32, &[f32]) -> Result<()>,
+    ) -> Result<()> {
         let (columns, rows) = sides(&self.dots);
         let band_rows = (BAND_DOTS / columns).max(1);
         for top in (0..rows).step_by(band_rows as usize) {
             let size = (columns, band_rows.min(rows - top));
             let band = rect(self.dots.min_x().clone(), self.dots.min_y() + top, size);
-            let shares = universe.draw(&band, self.zoom)?;
+            (source.advance)(source.universe, BigUint::ZERO)?;
+            let shares = source.universe.draw(&band, self.zoom)?;
             (top..).zip(shares.chunks(columns as usize)).try_for_each(|(y, row)| take(y, row))?;
         }
         Ok(())
     }
 }
 
-/// The least zoom at which `cells` fit in this many dots.
-pub fn zoom_to_fit(cells: &Rect, (columns, rows): (u32, u32)) -> u32 {
-    let fits = |&zoom: &u32| {
-        let dots = cells.to_dots(zoom);
-        dots.width() <= columns.into() && dots.height() <= rows.into()
-    };
-    // From here on the cells take at most two dots each way, and across an axis never fewer.
-    let last = (cells.width().max(cells.height()).bits() as u32).min(MAX_ZOOM);
-    (last.saturating_sub(u32::BITS + 1)..last).find(fits).unwrap_or(last)
-}
-
-/// `1:1`, `1:64`, `1:2^100`
-pub fn scale_text(zoom: u32) -> String {
-    if zoom <= 10 { format!("1:{}", numbers::grouped(1 << zoom)) } else { format!("1:2^{zoom}") }
-}
-
-pub fn rect(x: impl Into<BigInt>, y: impl Into<BigInt>, (width, height): (u32, u32)) -> Rect {
+fn rect(x: impl Into<BigInt>, y: impl Into<BigInt>, (width, height): (u32, u32)) -> Rect {
     Rect::new(x, y, width.max(1), height.max(1)).expect("both sides are positive")
-}
-
-pub fn moved(rect: &Rect, (x, y): &(BigInt, BigInt)) -> Rect {
-    Rect::new(rect.min_x() + x, rect.min_y() + y, rect.width(), rect.height())
-        .expect("it keeps its size")
-}
-
-pub fn centre(rect: &Rect) -> (BigInt, BigInt) {
-    ((rect.min_x() + rect.max_x() + 1) >> 1, (rect.min_y() + rect.max_y() + 1) >> 1)
 }
 
 /// The width and height of a rectangle of dots, which is never as large as the cap.

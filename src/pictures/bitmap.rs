@@ -1,9 +1,8 @@
 //! PNG and GIF.
 
-use super::frame::Frame;
+use super::frame::{Frame, Source};
 use super::palette::{self, GRID, OUTSIDE};
-use crate::cli::failure::{Failure, Outcome};
-use farlife::Universe;
+use crate::error::{Error, Result};
 use std::io::{self, Write};
 use std::time::Duration;
 
@@ -16,15 +15,15 @@ const MIN_GIF_DELAY: u16 = 2;
 /// Hands each row of pixels to `take`, as numbers in the palette.
 fn each_line(
     frame: &Frame,
-    universe: &mut Universe,
-    mut take: impl FnMut(&[u8]) -> Outcome<()>,
-) -> Outcome<()> {
+    source: &mut Source,
+    mut take: impl FnMut(&[u8]) -> Result<()>,
+) -> Result<()> {
     let (pixels, has_grid) = (frame.dot_pixels, frame.dot_pixels >= MIN_GRID_PIXELS);
     let (columns, rows) = frame.inside();
     let shown_columns = frame.cut.0 as usize..(frame.cut.0 + frame.size.0) as usize;
     let shown_rows = frame.cut.1..frame.cut.1 + frame.size.1;
     let mut line = Vec::new();
-    frame.each_row(universe, |row, shares| {
+    frame.each_row(source, |row, shares| {
         line.clear();
         for (column, &share) in (0..).zip(shares) {
             let is_inside = rows.contains(&row) && columns.contains(&column);
@@ -42,26 +41,17 @@ fn each_line(
     })
 }
 
-/// Writes row by row, and ends early if `check` fails.
-pub fn write_png(
-    out: &mut dyn Write,
-    frame: &Frame,
-    universe: &mut Universe,
-    check: impl Fn() -> Outcome<()>,
-) -> Outcome<()> {
+pub fn write_png(out: &mut dyn Write, frame: &Frame, source: &mut Source) -> Result<()> {
     let mut encoder = png::Encoder::new(out, frame.size.0, frame.size.1);
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(palette::table());
     // Differences between numbers in a palette mean nothing, and compress worse.
     encoder.set_filter(png::Filter::NoFilter);
-    let mut writer = encoder.write_header()?;
-    let mut stream = writer.stream_writer_with_size(1 << 16)?;
-    each_line(frame, universe, |line| {
-        check()?;
-        Ok(stream.write_all(line)?)
-    })?;
-    stream.finish()?;
-    Ok(writer.finish()?)
+    let mut writer = encoder.write_header().map_err(png_error)?;
+    let mut stream = writer.stream_writer_with_size(1 << 16).map_err(png_error)?;
+    each_line(frame, source, |line| Ok(stream.write_all(line)?))?;
+    stream.finish().map_err(png_error)?;
+    writer.finish().map_err(png_error)
 }
 
 pub struct Gif<'a> {
@@ -71,47 +61,43 @@ pub struct Gif<'a> {
 }
 
 impl<'a> Gif<'a> {
-    pub fn size((width, height): (u32, u32)) -> Outcome<(u16, u16)> {
+    pub fn size((width, height): (u32, u32)) -> Result<(u16, u16)> {
         (width.try_into().ok().zip(height.try_into().ok()))
-            .ok_or_else(|| Failure::new("a GIF is at most 65,535 pixels a side; lower --size"))
+            .ok_or_else(|| Error::limit("a GIF is at most 65,535 pixels a side"))
     }
 
-    pub fn new(out: &'a mut dyn Write, size: (u32, u32), delay: Duration) -> Outcome<Self> {
+    pub fn new(out: &'a mut dyn Write, size: (u32, u32), delay: Duration) -> Result<Self> {
         let size = Self::size(size)?;
-        let mut encoder = gif::Encoder::new(out, size.0, size.1, &palette::table())?;
-        encoder.set_repeat(gif::Repeat::Infinite)?;
+        let mut encoder =
+            gif::Encoder::new(out, size.0, size.1, &palette::table()).map_err(gif_error)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;
         let delay = u16::try_from((delay.as_millis() + 5) / 10).unwrap_or(u16::MAX);
         Ok(Self { encoder, size, delay: delay.max(MIN_GIF_DELAY) })
     }
 
-    pub fn add(&mut self, frame: &Frame, universe: &mut Universe) -> Outcome<()> {
+    pub fn add(&mut self, frame: &Frame, source: &mut Source) -> Result<()> {
         let (width, height) = self.size;
         let mut pixels = Vec::with_capacity(usize::from(width) * usize::from(height));
-        each_line(frame, universe, |line| Ok(pixels.write_all(line)?))?;
+        each_line(frame, source, |line| Ok(pixels.write_all(line)?))?;
         let image = gif::Frame::from_indexed_pixels(width, height, pixels, None);
-        Ok(self.encoder.write_frame(&gif::Frame { delay: self.delay, ..image })?)
+        self.encoder.write_frame(&gif::Frame { delay: self.delay, ..image }).map_err(gif_error)
     }
 
-    pub fn finish(self) -> Outcome<()> {
-        self.encoder.into_inner()?;
-        Ok(())
-    }
-}
-
-impl From<png::EncodingError> for Failure {
-    fn from(error: png::EncodingError) -> Self {
-        match error {
-            png::EncodingError::IoError(error) => error.into(),
-            error => io::Error::other(error).into(),
-        }
+    pub fn finish(self) -> Result<()> {
+        self.encoder.into_inner().map(drop).map_err(gif_error)
     }
 }
 
-impl From<gif::EncodingError> for Failure {
-    fn from(error: gif::EncodingError) -> Self {
-        match error {
-            gif::EncodingError::Io(error) => error.into(),
-            error => io::Error::other(error).into(),
-        }
+fn png_error(error: png::EncodingError) -> Error {
+    match error {
+        png::EncodingError::IoError(error) => error.into(),
+        error => io::Error::other(error).into(),
+    }
+}
+
+fn gif_error(error: gif::EncodingError) -> Error {
+    match error {
+        gif::EncodingError::Io(error) => error.into(),
+        error => io::Error::other(error).into(),
     }
 }

@@ -1,13 +1,12 @@
 //! SVG: paths with a rectangle for each run of live cells.
 
 use super::bitmap::MIN_GRID_PIXELS;
-use super::frame::Frame;
+use super::frame::{Frame, Source};
 use super::palette::{self, DEAD, GRID, LIVE, OUTSIDE};
-use crate::cli::failure::{Failure, Outcome};
-use farlife::Universe;
+use crate::error::{Error, Result};
 use std::io::Write;
 
-/// Viewers choke on more.
+/// Viewers are too slow with more live cells than this.
 const MAX_CELLS: u32 = 1_000_000;
 
 /// A path has at most this many runs, since libxml2 refuses an attribute of 10 MB.
@@ -16,23 +15,17 @@ const PATH_RUNS: usize = 100;
 /// librsvg draws nothing with a longer side.
 const MAX_SHOWN_SIDE: u32 = 32_767;
 
-/// Fails if the pattern is too large for a shape to each cell.
-pub fn check(frame: &Frame, universe: &Universe) -> Outcome<()> {
-    if frame.zoom > 0 || universe.population() > MAX_CELLS.into() {
-        return Err(Failure::new(
-            "SVG is for small patterns, with a pixel or more to a cell and at most a million live \
-             cells; draw a PNG, or a part with --crop",
-        ));
-    }
-    Ok(())
-}
-
 fn paint(number: u8) -> String {
     let [red, green, blue] = palette::colour(number);
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-pub fn write(out: &mut dyn Write, frame: &Frame, universe: &mut Universe) -> Outcome<()> {
+pub fn write(out: &mut dyn Write, frame: &Frame, source: &mut Source) -> Result<()> {
+    if frame.zoom > 0 || source.universe.population() > MAX_CELLS.into() {
+        return Err(Error::limit(
+            "SVG is for small patterns, with a pixel or more to a cell and at most a million live cells",
+        ));
+    }
     let Frame { size: (width, height), cut: (left, top), dot_pixels: cell, .. } = *frame;
     let [dead, grid, live, outside] = [DEAD, GRID, LIVE, OUTSIDE].map(paint);
     let (columns, rows) = frame.inside();
@@ -54,7 +47,7 @@ pub fn write(out: &mut dyn Write, frame: &Frame, universe: &mut Universe) -> Out
 {path}"#
     )?;
     let mut runs = 0;
-    frame.each_row(universe, |y, shares| {
+    frame.each_row(source, |y, shares| {
         let mut x = 0;
         for run in shares.chunk_by(|a, b| a == b) {
             if run[0] > 0.0 {

@@ -15,12 +15,12 @@ const PLAIN: [[u8; 3]; FIRST_SHADE as usize] =
 const RAMP: [[u8; 3]; 5] =
     [[76, 96, 232], [150, 84, 232], [236, 84, 160], [255, 168, 72], [255, 246, 208]];
 
-/// From 0 for the sparsest dot to 1 for one half alive.
+/// How bright a dot with this share of live cells is drawn: from 0 for the sparsest to 1 for half alive.
 ///
 /// The scale is logarithmic, because a stream of gliders and a soup differ a thousandfold, and
 /// fixed, so that a shade means the same in every frame.
 pub fn brightness(share: f32, zoom: u32) -> f32 {
-    let octaves = (2 * zoom + 1).min(11) as f32;
+    let octaves = (2 * zoom.min(5) + 1) as f32;
     (1.0 + (share.log2() + 1.0) / octaves).clamp(0.0, 1.0)
 }
 

@@ -1,0 +1,132 @@
+//! Checkpoints: macrocell files with one comment that says whose they are and that they are whole.
+//!
+//! The comment is `farlife checkpoint 1 from DIGEST@GENERATION at DIGEST@GENERATION`.
+
+use super::{Loader, Universe};
+use crate::error::{Error, ErrorKind, Result};
+use crate::format::{Format, Output};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+const MARK: &str = "farlife checkpoint ";
+const VERSION: &str = "1";
+
+/// A file that holds how far a run has come, so that another process can go on from there.
+///
+/// It is a macrocell file, which Golly opens, and is gzipped if its name ends in `.gz`. It records
+/// the pattern that the run started from, and is refused to any other run.
+///
+/// ```
+/// use farlife::{Checkpoint, Universe};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("acorn.mc");
+/// for expected in [1000u32, 2000] {
+///     let start = Universe::builtin("acorn")?;
+///     let checkpoint = Checkpoint::new(&path, &start)?;
+///     let mut universe = checkpoint.resume(start)?;
+///     universe.advance(1000)?;
+///     checkpoint.save(&universe)?;
+///     assert_eq!(*universe.generation(), expected.into());
+/// }
+/// # Ok::<(), farlife::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Checkpoint {
+    path: PathBuf,
+    file: Output,
+    /// The stamp of the pattern that the run started from.
+    origin: String,
+}
+
+/// The cells and generation of a universe, in short.
+fn stamp(universe: &Universe) -> String {
+    format!("{:016x}@{}", universe.digest(), universe.generation())
+}
+
+impl Checkpoint {
+    /// Takes the file at `path`, which need not exist, for the run from `start`. It changes nothing.
+    ///
+    /// Fails if the file could not be written, if its extension names another format, or while
+    /// another `Checkpoint` of any process has it.
+    pub fn new(path: impl AsRef<Path>, start: &Universe) -> Result<Self> {
+        let path = path.as_ref();
+        if Format::from_path(path).is_ok_and(|format| format != Format::Macrocell)
+            || Output::new(path)?.is_device()
+        {
+            let why = "a checkpoint is a macrocell file; give it a name that ends in .mc or .mc.gz";
+            return Err(Error::invalid(why).in_file(path));
+        }
+        Ok(Self { path: path.into(), file: Output::exclusive(path)?, origin: stamp(start) })
+    }
+
+    /// The state that was saved last, or `start` itself if there is no file yet.
+    ///
+    /// `start` is the pattern that was given to [`new`](Self::new). The result has its engine, its
+    /// threads and its memory limit. Fails for a file that is damaged, or of another pattern or rule.
+    pub fn resume(&self, start: Universe) -> Result<Universe> {
+        self.resume_through(start, |file| file)
+    }
+
+    /// [`resume`](Self::resume), through a reader that `wrap` makes of the file, such as one that
+    /// shows progress or can be stopped.
+    pub fn resume_through<R: Read>(
+        &self,
+        start: Universe,
+        wrap: impl FnOnce(File) -> R,
+    ) -> Result<Universe> {
+        let unreadable = |error: Error| match error.kind() {
+            ErrorKind::Memory => error.in_file(&self.path),
+            _ => error.prefixed("the checkpoint cannot be read: ").in_file(&self.path),
+        };
+        let file = match File::open(&self.path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(start),
+            file => file.map_err(|error| unreadable(error.into()))?,
+        };
+        let loader = Loader::new().memory_shared_with(&start);
+        let (rule, settings) = (start.rule().clone(), start.settings);
+        // The saved state may need all of the memory.
+        drop(start);
+        let mut saved = Universe { settings, ..loader.read(wrap(file)).map_err(unreadable)? };
+
+        let mark = saved.comments().iter().rev().find_map(|comment| comment.strip_prefix(MARK));
+        let now = stamp(&saved);
+        let why = match mark.unwrap_or_default().split(' ').collect::<Vec<_>>()[..] {
+            [VERSION, "from", _, "at", at] if at != now => {
+                "it is damaged: its cells are not those that were saved".into()
+            }
+            // A run may also start from a copy of its checkpoint.
+            [VERSION, "from", from, "at", _] if from != self.origin && now != self.origin => {
+                "it belongs to another pattern".into()
+            }
+            [VERSION, "from", _, "at", _] if *saved.rule() != rule => {
+                format!("it has the rule {}, not {rule}", saved.rule())
+            }
+            [VERSION, "from", _, "at", _] => {
+                Self::unmark(&mut saved);
+                return Ok(saved);
+            }
+            [""] => "it is not a checkpoint, or has lost the comment that marks one".into(),
+            _ => String::from("it is damaged, or was written by a later release"),
+        };
+        Err(Error::invalid(why).in_file(&self.path))
+    }
+
+    /// Replaces the file. After a failure or a crash at any moment, it is the old one or the new one.
+    pub fn save(&self, universe: &Universe) -> Result<()> {
+        let mark = format!("{MARK}{VERSION} from {} at {}", self.origin, stamp(universe));
+        let mut marked = universe.clone();
+        marked.set_comments([mark].into_iter().chain(own_comments(universe)).collect());
+        self.file.replace(|out| marked.write(out, Format::Macrocell)).map(drop)
+    }
+
+    /// Removes the comment that marks a checkpoint, from one that was loaded as a plain pattern.
+    pub fn unmark(universe: &mut Universe) {
+        universe.set_comments(own_comments(universe).collect());
+    }
+}
+
+fn own_comments(universe: &Universe) -> impl Iterator<Item = String> {
+    universe.comments().iter().filter(|comment| !comment.starts_with(MARK)).cloned()
+}
