@@ -6,26 +6,27 @@ use super::stop::{Deadline, Stoppable};
 use farlife::{BigUint, Checkpoint, ErrorKind, Universe};
 use std::path::Path;
 
-/// Refuses a name that stands for a stream, or for the file that one goes to.
-pub fn check_name(path: &Path) -> Outcome<()> {
+/// Fails now if it could not be written later, or if another run is using it.
+pub fn open(path: &Path) -> Outcome<Checkpoint> {
     let why = if is_stream(path) {
         "a checkpoint is a macrocell file; give it a name that ends in .mc or .mc.gz"
     } else if is_standard_output(path) || is_standard_error(path) {
         "a checkpoint needs a file of its own, but messages go there too"
     } else {
-        return Ok(());
+        return Ok(Checkpoint::new(path)?);
     };
     Err(Failure::new(why).about(&path.to_string_lossy()))
 }
 
-/// Takes the checkpoint of a run from `start` to `target`, and gives the state to go on from.
+/// The state from which the run from `start` to `target` goes on.
 pub fn resume(
+    checkpoint: &mut Checkpoint,
     path: &Path,
     start: Universe,
     target: &BigUint,
     deadline: Deadline,
-) -> Outcome<(Checkpoint, Universe)> {
-    let (checkpoint, name) = (Checkpoint::new(path, &start)?, path.to_string_lossy());
+) -> Outcome<Universe> {
+    let name = path.to_string_lossy();
     let mut input = None;
     let resumed =
         checkpoint.resume_through(start, |file| input.insert(Stoppable::new(file, deadline)));
@@ -33,7 +34,7 @@ pub fn resume(
         input.finish().map_err(|cause| Failure::from(cause).about(&name))?;
     }
     let why = match resumed {
-        Ok(saved) if saved.generation() <= target => return Ok((checkpoint, saved)),
+        Ok(saved) if saved.generation() <= target => return Ok(saved),
         Ok(saved) => format!("{name} is at generation {}, past {target}", saved.generation()),
         Err(error) if error.kind() == ErrorKind::Memory => return Err(error.into()),
         Err(error) => error.to_string(),

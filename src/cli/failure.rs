@@ -71,7 +71,10 @@ impl Failure {
 
     /// An error that ended a run, with the status of a stop if it is one.
     pub fn stop(error: Error) -> Self {
-        Self { status: Status::of_stop(&error).unwrap_or(Status::BadInput), ..error.into() }
+        match Status::of_stop(&error) {
+            Some(status) => Self { status, ..error.into() },
+            None => error.into(),
+        }
     }
 
     /// Names the pattern that this is about.

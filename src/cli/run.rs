@@ -69,17 +69,16 @@ impl Run {
             return Err(Failure::new("-o and --checkpoint must name different files"));
         }
         let destination = self.saving.destination()?;
-        if let Some(path) = &self.checkpoint {
-            checkpoint::check_name(path)?;
-        }
+        let checkpoint = self.checkpoint.as_deref().map(checkpoint::open).transpose()?;
         let whole = Share {
             reading: self.reading.clone(),
             threads: self.stepping.threads.count(),
             printing: self.printing,
         };
         let is_output_taken = destination.as_ref().is_some_and(Destination::is_standard_output);
-        Batch { patterns: &patterns, whole, is_output_taken, time_limit: self.timeout }
-            .run(|pattern, share| self.run_one(pattern, share, destination.as_ref()))
+        Batch { patterns: &patterns, whole, is_output_taken, time_limit: self.timeout }.run(
+            |pattern, share| self.run_one(pattern, share, destination.as_ref(), checkpoint.clone()),
+        )
     }
 
     fn run_one(
@@ -87,19 +86,16 @@ impl Run {
         pattern: &Path,
         share: &Share,
         destination: Option<&Destination>,
+        mut checkpoint: Option<Checkpoint>,
     ) -> Outcome<Answer> {
         let (line, name) = (ProgressLine::new(share.printing), label(pattern));
         let deadline = Deadline::after(self.timeout);
         let mut universe = share.reading.open(pattern, deadline)?;
         let target = self.distance.target(&universe).map_err(|failure| failure.about(&name))?;
         Checkpoint::unmark(&mut universe);
-        let (checkpoint, mut universe) = match &self.checkpoint {
-            Some(path) => {
-                let (checkpoint, saved) = checkpoint::resume(path, universe, &target, deadline)?;
-                (Some(checkpoint), saved)
-            }
-            None => (None, universe),
-        };
+        if let (Some(checkpoint), Some(path)) = (&mut checkpoint, &self.checkpoint) {
+            universe = checkpoint::resume(checkpoint, path, universe, &target, deadline)?;
+        }
         universe.set_engine(self.stepping.engine);
         universe.set_threads(share.threads);
 

@@ -23,21 +23,20 @@ const VERSION: &str = "1";
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("acorn.mc");
 /// for expected in [1000u32, 2000] {
-///     let start = Universe::builtin("acorn")?;
-///     let checkpoint = Checkpoint::new(&path, &start)?;
-///     let mut universe = checkpoint.resume(start)?;
+///     let mut checkpoint = Checkpoint::new(&path)?;
+///     let mut universe = checkpoint.resume(Universe::builtin("acorn")?)?;
 ///     universe.advance(1000)?;
 ///     checkpoint.save(&universe)?;
 ///     assert_eq!(*universe.generation(), expected.into());
 /// }
 /// # Ok::<(), farlife::Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Checkpoint {
     path: PathBuf,
     file: Output,
-    /// The stamp of the pattern that the run started from.
-    origin: String,
+    /// The stamp of the pattern that the run started from, once it has been resumed.
+    origin: Option<String>,
 }
 
 /// The cells and generation of a universe, in short.
@@ -46,11 +45,12 @@ fn stamp(universe: &Universe) -> String {
 }
 
 impl Checkpoint {
-    /// Takes the file at `path`, which need not exist, for the run from `start`. It changes nothing.
+    /// Takes the file at `path`, which need not exist, until this and its clones are dropped. It
+    /// changes nothing.
     ///
     /// Fails if the file could not be written, if its extension names another format, or while
     /// another `Checkpoint` of any process has it.
-    pub fn new(path: impl AsRef<Path>, start: &Universe) -> Result<Self> {
+    pub fn new(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         if Format::from_path(path).is_ok_and(|format| format != Format::Macrocell)
             || Output::new(path)?.is_device()
@@ -58,22 +58,35 @@ impl Checkpoint {
             let why = "a checkpoint is a macrocell file; give it a name that ends in .mc or .mc.gz";
             return Err(Error::invalid(why).in_file(path));
         }
-        Ok(Self { path: path.into(), file: Output::exclusive(path)?, origin: stamp(start) })
+        Ok(Self { path: path.into(), file: Output::exclusive(path)?, origin: None })
     }
 
-    /// The state that was saved last, or `start` itself if there is no file yet.
+    /// The last saved state of the run from `start`, or `start` itself if there is no file yet.
     ///
-    /// `start` is the pattern that was given to [`new`](Self::new). The result has its engine, its
-    /// threads and its memory limit. Fails for a file that is damaged, or of another pattern or rule.
-    pub fn resume(&self, start: Universe) -> Result<Universe> {
+    /// The result has the engine, the threads and the memory limit of `start`. Fails for a file that
+    /// is damaged, or of another pattern or rule.
+    pub fn resume(&mut self, start: Universe) -> Result<Universe> {
         self.resume_through(start, |file| file)
     }
 
     /// [`resume`](Self::resume), through a reader that `wrap` makes of the file, such as one that
     /// shows progress or can be stopped.
     pub fn resume_through<R: Read>(
+        &mut self,
+        start: Universe,
+        wrap: impl FnOnce(File) -> R,
+    ) -> Result<Universe> {
+        self.origin = None;
+        let origin = stamp(&start);
+        let resumed = self.read(start, &origin, wrap)?;
+        self.origin = Some(origin);
+        Ok(resumed)
+    }
+
+    fn read<R: Read>(
         &self,
         start: Universe,
+        origin: &str,
         wrap: impl FnOnce(File) -> R,
     ) -> Result<Universe> {
         let unreadable = |error: Error| match error.kind() {
@@ -97,7 +110,7 @@ impl Checkpoint {
                 "it is damaged: its cells are not those that were saved".into()
             }
             // A run may also start from a copy of its checkpoint.
-            [VERSION, "from", from, "at", _] if from != self.origin && now != self.origin => {
+            [VERSION, "from", from, "at", _] if from != origin && now != origin => {
                 "it belongs to another pattern".into()
             }
             [VERSION, "from", _, "at", _] if *saved.rule() != rule => {
@@ -114,8 +127,14 @@ impl Checkpoint {
     }
 
     /// Replaces the file. After a failure or a crash at any moment, it is the old one or the new one.
+    ///
+    /// Fails unless [`resume`](Self::resume) has succeeded, so that no other run's file is lost.
     pub fn save(&self, universe: &Universe) -> Result<()> {
-        let mark = format!("{MARK}{VERSION} from {} at {}", self.origin, stamp(universe));
+        let Some(origin) = &self.origin else {
+            return Err(Error::invalid("a checkpoint must be resumed before it is saved")
+                .in_file(&self.path));
+        };
+        let mark = format!("{MARK}{VERSION} from {origin} at {}", stamp(universe));
         let mut marked = universe.clone();
         marked.set_comments([mark].into_iter().chain(own_comments(universe)).collect());
         self.file.replace(|out| marked.write(out, Format::Macrocell)).map(drop)

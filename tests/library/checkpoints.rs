@@ -8,8 +8,9 @@ fn builtin(name: &str) -> Universe {
 #[test]
 fn a_resumed_run_has_the_saved_cells_and_the_settings_of_its_start() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, mut unbroken) = (folder.path().join("run.mc.gz"), builtin("acorn"));
-    let checkpoint = Checkpoint::new(&path, &unbroken).unwrap();
+    let path = folder.path().join("run.mc.gz");
+    let mut checkpoint = Checkpoint::new(&path).unwrap();
+    let mut unbroken = checkpoint.resume(builtin("acorn")).unwrap();
     unbroken.advance(300).unwrap();
     checkpoint.save(&unbroken).unwrap();
     assert_eq!(unbroken.comments(), builtin("acorn").comments());
@@ -18,7 +19,7 @@ fn a_resumed_run_has_the_saved_cells_and_the_settings_of_its_start() {
     let mut start = builtin("acorn");
     start.set_engine(Engine::Naive);
     start.set_memory_limit(8 << 20);
-    let mut resumed = Checkpoint::new(&path, &start).unwrap().resume(start).unwrap();
+    let mut resumed = Checkpoint::new(&path).unwrap().resume(start).unwrap();
     assert_eq!(resumed.comments(), unbroken.comments());
     resumed.advance(50).unwrap();
     unbroken.advance(50).unwrap();
@@ -32,7 +33,7 @@ fn the_bytes_of_version_1_stay_as_they_are() {
     let (folder, released) = (tempfile::tempdir().unwrap(), include_str!("../cli/checkpoint-1.mc"));
     let path = folder.path().join("run.mc");
     fs::write(&path, released).unwrap();
-    let checkpoint = Checkpoint::new(&path, &builtin("glider")).unwrap();
+    let mut checkpoint = Checkpoint::new(&path).unwrap();
     // One that is loaded as a plain pattern still has its mark, which must not be saved twice.
     for state in [checkpoint.resume(builtin("glider")), Universe::load(&path)] {
         checkpoint.save(&state.unwrap()).unwrap();
@@ -43,12 +44,16 @@ fn the_bytes_of_version_1_stay_as_they_are() {
 #[test]
 fn a_checkpoint_is_for_one_run_at_a_time_of_one_pattern() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, glider) = (folder.path().join("run.mc"), builtin("glider"));
-    assert!(Checkpoint::new(folder.path().join("run.rle"), &glider).is_err());
-    let first = Checkpoint::new(&path, &glider).unwrap();
+    let path = folder.path().join("run.mc");
+    assert!(Checkpoint::new(folder.path().join("run.rle")).is_err());
+    let mut first = Checkpoint::new(&path).unwrap();
+    let glider = first.resume(builtin("glider")).unwrap();
     first.save(&glider).unwrap();
-    assert!(Checkpoint::new(&path, &glider).unwrap_err().to_string().contains("another run"));
+    assert!(Checkpoint::new(&path).unwrap_err().to_string().contains("another run"));
     drop(first);
-    let second = Checkpoint::new(&path, &builtin("acorn")).unwrap();
+
+    let (mut second, saved) = (Checkpoint::new(&path).unwrap(), fs::read(&path).unwrap());
     assert!(second.resume(builtin("acorn")).unwrap_err().to_string().contains("another pattern"));
+    assert!(second.save(&builtin("acorn")).is_err());
+    assert_eq!(fs::read(&path).unwrap(), saved);
 }
