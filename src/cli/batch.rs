@@ -17,6 +17,10 @@ use std::sync::{RwLock, mpsc};
 use std::time::Duration;
 use std::{fs, thread};
 
+/// What the system must allow for each worker. Its stack and its buffers are in no budget, and
+/// under a tight `ulimit` a failure to allocate them would abort the program.
+const WORKER_BYTES: usize = 16 << 20;
+
 #[derive(Args)]
 pub struct Inputs {
     #[arg(value_name = "PATTERN", help = PATTERN_HELP, required_unless_present = "files_from")]
@@ -95,7 +99,8 @@ impl Batch<'_> {
             stop::enforce(deadline);
             return Ok(self.print(pattern, work(pattern, &self.whole), true).status);
         }
-        let workers = self.whole.threads.min(self.patterns.len()).max(1);
+        let most_workers = farlife::default_memory_limit() / WORKER_BYTES;
+        let workers = self.whole.threads.min(self.patterns.len()).min(most_workers).max(1);
         let memory = self.whole.reading.memory.unwrap_or_else(farlife::default_memory_limit);
         let share = |parts: usize| Share {
             reading: Reading { memory: Some(memory / parts), ..self.whole.reading.clone() },
