@@ -10,20 +10,23 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 
 pub(super) const SLOTS: usize = 12;
 
-const LOW_BITS: u64 = 0x0101_0101_0101_0101;
-const HIGH_BITS: u64 = LOW_BITS << 7;
-
 /// Where the search for a key starts, and the tag that it has there.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Home {
     pub bucket: u32,
-    tag: u8,
+    /// The tag, in each byte.
+    tags: u32,
 }
 
 impl Home {
     #[inline(always)]
     pub fn new(hash: u64, buckets: usize) -> Self {
-        Self { bucket: (((hash >> 32) * buckets as u64) >> 32) as u32, tag: (hash as u8).max(1) }
+        Self::at((((hash >> 32) * buckets as u64) >> 32) as u32, (hash as u8).max(1))
+    }
+
+    #[inline(always)]
+    fn at(bucket: u32, tag: u8) -> Self {
+        Self { bucket, tags: u32::from(tag) * 0x0101_0101 }
     }
 }
 
@@ -35,20 +38,41 @@ pub(super) struct Tags {
 }
 
 impl Tags {
-    /// The top bit of each byte that is `tag`. A byte above such a one may be marked falsely.
+    /// A bit for each slot whose tag is the byte that fills `tags`. Higher bits mean nothing.
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     #[inline(always)]
-    fn equal_to(self, tag: u8) -> u128 {
+    fn equal_to(self, tags: u32) -> u32 {
+        use std::arch::x86_64::{_mm_cmpeq_epi8, _mm_movemask_epi8, _mm_set_epi64x, _mm_set1_epi32};
+        // SAFETY: the target has SSE2.
+        unsafe {
+            let all = _mm_set_epi64x(self.last_four.into(), self.first_eight as i64);
+            _mm_movemask_epi8(_mm_cmpeq_epi8(all, _mm_set1_epi32(tags as i32))) as u32
+        }
+    }
+
+    #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+    #[inline(always)]
+    fn equal_to(self, tags: u32) -> u32 {
+        self.equal_by_words(tags)
+    }
+
+    #[cfg(any(test, not(all(target_arch = "x86_64", target_feature = "sse2"))))]
+    #[inline(always)]
+    fn equal_by_words(self, tags: u32) -> u32 {
+        const LOW_SEVEN: u64 = 0x7f7f_7f7f_7f7f_7f7f;
         let equal = |word: u64| {
-            let difference = word ^ (LOW_BITS * u64::from(tag));
-            difference.wrapping_sub(LOW_BITS) & !difference & HIGH_BITS
+            let difference = word ^ (u64::from(tags) * 0x1_0000_0001);
+            let top_bits = !(((difference & LOW_SEVEN) + LOW_SEVEN) | difference | LOW_SEVEN);
+            // The product gathers the top bit of each byte into the highest byte.
+            (top_bits.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u32
         };
-        u128::from(equal(self.first_eight)) | u128::from(equal(self.last_four.into()) as u32) << 64
+        equal(self.first_eight) | equal(self.last_four.into()) << 8
     }
 
     /// The first slot with this tag, or [`SLOTS`].
     #[inline(always)]
-    fn find(self, tag: u8) -> usize {
-        (self.equal_to(tag) | 1 << (8 * SLOTS)).trailing_zeros() as usize / 8
+    fn find(self, tags: u32) -> usize {
+        (self.equal_to(tags) | 1 << SLOTS).trailing_zeros() as usize
     }
 }
 
@@ -64,7 +88,7 @@ pub(super) trait Slots {
     /// The position of the first entry with this key's tag, or 0. It is usually the key's own.
     #[inline(always)]
     fn guess(&self, home: Home) -> u32 {
-        self.position(self.tags().find(home.tag))
+        self.position(self.tags().find(home.tags))
     }
 }
 
@@ -142,9 +166,9 @@ pub(super) fn find_or_insert<B: Slots, S: Search>(
     let mut at = home.bucket as usize;
     loop {
         let (bucket, tags) = (&buckets[at], buckets[at].tags());
-        let (mut candidates, free) = (tags.equal_to(home.tag), tags.find(0));
-        while candidates != 0 && (candidates.trailing_zeros() as usize / 8) < free {
-            let slot = candidates.trailing_zeros() as usize / 8;
+        let (mut candidates, free) = (tags.equal_to(home.tags) & ((1 << SLOTS) - 1), tags.find(0));
+        while candidates != 0 {
+            let slot = candidates.trailing_zeros() as usize;
             match bucket.position(slot) {
                 0 => B::wait(),
                 position if search.matches(position) => return Ok(position),
@@ -156,7 +180,7 @@ pub(super) fn find_or_insert<B: Slots, S: Search>(
             continue;
         }
         search.prepare()?;
-        if bucket.take(tags, free, home.tag) {
+        if bucket.take(tags, free, home.tags as u8) {
             let position = search.add();
             bucket.publish(free, position);
             return Ok(position);
@@ -173,7 +197,7 @@ pub(super) fn insert_distinct(buckets: &[Bucket], home: Home, position: u32) {
         let free = tags.find(0);
         if free == SLOTS {
             at = if at + 1 == buckets.len() { 0 } else { at + 1 };
-        } else if buckets[at].take(tags, free, home.tag) {
+        } else if buckets[at].take(tags, free, home.tags as u8) {
             return buckets[at].publish(free, position);
         }
     }
@@ -226,6 +250,20 @@ mod tests {
         }
     }
 
+    #[test]
+    fn words_find_the_slots_that_have_a_tag() {
+        let bytes: [u8; SLOTS] = [1, 0x80, 0x81, 1, 0, 0xff, 0x7f, 2, 0x80, 0, 1, 0xfe];
+        let (first, last) = bytes.split_at(8);
+        let first_eight = u64::from_le_bytes(first.try_into().unwrap());
+        let tags = Tags { first_eight, last_four: u32::from_le_bytes(last.try_into().unwrap()) };
+        for tag in 0..=u8::MAX {
+            let wanted = bytes.iter().rev().fold(0, |slots, &byte| slots << 1 | u32::from(byte == tag));
+            for found in [Tags::equal_to, Tags::equal_by_words].map(|find| find(tags, Home::at(0, tag).tags)) {
+                assert_eq!(found % (1 << SLOTS), wanted, "{tag}");
+            }
+        }
+    }
+
     /// The keys race for an empty bucket, for the last slot of the first word of tags, and for the
     /// last slot of all. The same tag for both is the hardest case.
     #[test]
@@ -238,7 +276,7 @@ mod tests {
                 let mut filler = Seeker { model: &model, key: 0, next: 5 };
                 for tag in (100..).step_by(2).take(taken) {
                     filler.key = tag;
-                    find_or_insert(&model.buckets, Home { bucket: 1, tag }, &mut filler).unwrap();
+                    find_or_insert(&model.buckets, Home::at(1, tag), &mut filler).unwrap();
                 }
                 let threads = [(1, [1, 2]), (3, [2, 1])].map(|(next, keys)| {
                     let model = Arc::clone(&model);
@@ -247,7 +285,7 @@ mod tests {
                             (Seeker { model: &model, key: 0, next }, [0; 3]);
                         for key in keys {
                             seeker.key = key;
-                            let home = Home { bucket: 1, tag: 7 };
+                            let home = Home::at(1, 7);
                             positions[usize::from(key)] =
                                 find_or_insert(&model.buckets, home, &mut seeker).unwrap();
                         }

@@ -108,6 +108,27 @@ impl Drop for Claims<'_> {
     }
 }
 
+/// A store's nodes, for a hot loop. Unlike the store, it is not read again after each atomic load.
+#[derive(Clone, Copy)]
+pub(crate) struct Nodes<'a>(&'a [Node]);
+
+impl<'a> Nodes<'a> {
+    #[inline(always)]
+    pub fn get(self, id: Id) -> &'a Node {
+        &self.0[id.0 as usize]
+    }
+
+    #[inline(always)]
+    pub fn children(self, id: Id) -> Quad<Id> {
+        self.get(id).children()
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self, id: Id) {
+        region::prefetch_whole(self.0, id.0 as usize);
+    }
+}
+
 /// Reading.
 impl Store {
     pub fn new(budget: &Budget, layout: Layout) -> Result<Self> {
@@ -131,6 +152,11 @@ impl Store {
     #[inline(always)]
     pub fn epoch(&self) -> Epoch {
         self.epoch
+    }
+
+    #[inline(always)]
+    pub fn nodes(&self) -> Nodes<'_> {
+        Nodes(self.tables.nodes.entries())
     }
 
     #[inline(always)]
@@ -277,10 +303,10 @@ impl Store {
     /// Moves the jobs that this thread can claim to the front of `jobs`, and says how many they are.
     #[inline]
     pub fn claim<'a>(&'a self, jobs: &'a mut [Id]) -> (Claims<'a>, &'a [Id], usize) {
-        let mut claimed = 0;
+        let (nodes, mut claimed) = (self.nodes(), 0);
         for i in 0..jobs.len() {
             jobs.swap(claimed, i);
-            claimed += usize::from(self.node(jobs[claimed]).claim());
+            claimed += usize::from(nodes.get(jobs[claimed]).claim());
         }
         (Claims { store: self, jobs: &jobs[..claimed] }, jobs, claimed)
     }

@@ -8,6 +8,7 @@ use super::budget::Full;
 use super::entry::Entry;
 use super::id::{Epoch, Id};
 use super::region::{HUGE_PAGE, Region, prefetch, prefetch_whole};
+use crate::bits::set_bits;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -16,11 +17,18 @@ use std::thread;
 /// In a full table, two thirds of the slots are taken, and one key in sixty has overflowed.
 const ENTRIES_PER_BUCKET: usize = 8;
 
+/// The keys that go through one stage of a lookup together. Their waits for memory about fill the
+/// processor's queue, and the other stages then take about as long as one wait.
+static GROUP: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| crate::knob("GROUP", 32));
+
 /// The entries that one thread indexes between chances to stop.
 const INDEXED_AT_A_TIME: usize = 1 << 19;
 
 /// With fewer entries than this, the index is made before another thread could start.
 const INDEXED_ALONE: usize = 1 << 15;
+
+/// The arena is fetched this many positions before it is filled, since the next insert waits for the write.
+const WRITTEN_AHEAD: usize = 16;
 
 /// On a cache line of its own, since threads write it.
 #[repr(align(128))]
@@ -51,7 +59,6 @@ pub(super) struct Cursor {
 #[derive(Default)]
 pub(super) struct Scratch {
     homes: Vec<Home>,
-    misses: Vec<u32>,
 }
 
 fn buckets_for(capacity: usize) -> usize {
@@ -92,6 +99,11 @@ impl<E: Entry> Table<E> {
     }
 
     #[inline(always)]
+    pub fn entries(&self) -> &[E] {
+        &self.entries
+    }
+
+    #[inline(always)]
     pub fn get(&self, position: usize) -> &E {
         &self.entries[position]
     }
@@ -123,47 +135,75 @@ impl<E: Entry> Table<E> {
 
     /// Replaces `ids` by the ids of `keys`.
     ///
-    /// Each pass starts the loads that the next one needs, so that their waits overlap, and only
-    /// the last pass, over the keys that were not where expected, has branches to mispredict.
+    /// A lookup has three stages, each of which starts the loads that the next one needs. Groups of
+    /// keys go through them as through a pipeline, so that waiting overlaps with work. Only the keys
+    /// that were not where expected meet a branch that can be mispredicted.
     pub fn intern_all(
         &self,
         cursor: &mut Cursor,
-        scratch: &mut Scratch,
+        Scratch { homes }: &mut Scratch,
         keys: &[E::Key],
         ids: &mut Vec<Id>,
     ) -> Result<(), Full> {
-        let (buckets, entries) = (&*self.index, &*self.entries);
-        let Scratch { homes, misses } = scratch;
-        if homes.len() < keys.len() {
-            homes.resize(keys.len(), Home::default());
-            misses.resize(keys.len(), 0);
-        }
-        let (homes, misses) = (&mut homes[..keys.len()], &mut misses[..keys.len()]);
-        for (home, key) in homes.iter_mut().zip(keys) {
-            *home = Home::new(E::hash(key), buckets.len());
-            prefetch(buckets, home.bucket as usize);
-        }
+        self.refresh(cursor);
+        homes.clear();
         ids.clear();
+        let size = *GROUP;
+        let group = |number: usize| (number * size).min(keys.len())..((number + 1) * size).min(keys.len());
+        self.find_homes(&keys[group(0)], homes);
+        if keys.len() <= size {
+            self.guess(homes, ids);
+            return self.confirm(cursor, keys, homes, ids);
+        }
+        self.find_homes(&keys[group(1)], homes);
+        self.guess(&homes[group(0)], ids);
+        for number in 0..keys.len().div_ceil(size) {
+            self.find_homes(&keys[group(number + 2)], homes);
+            self.guess(&homes[group(number + 1)], ids);
+            self.confirm(cursor, &keys[group(number)], &homes[group(number)], &mut ids[group(number)])?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn find_homes(&self, keys: &[E::Key], homes: &mut Vec<Home>) {
+        let buckets = &*self.index;
+        homes.extend(keys.iter().map(|key| {
+            let home = Home::new(E::hash(key), buckets.len());
+            prefetch(buckets, home.bucket as usize);
+            home
+        }));
+    }
+
+    /// Appends the first entry with each key's tag, or the empty square.
+    #[inline(always)]
+    fn guess(&self, homes: &[Home], ids: &mut Vec<Id>) {
+        let (buckets, entries) = (&*self.index, &*self.entries);
         ids.extend(homes.iter().map(|&home| {
             // SAFETY: the home was made for this many buckets.
             let guess = unsafe { buckets.get_unchecked(home.bucket as usize) }.guess(home);
             prefetch_whole(entries, guess as usize);
             Id(guess | select_unpredictable(guess == 0, 0, E::KIND))
         }));
-        let mut missed = 0;
-        for (i, (id, key)) in ids.iter().zip(keys).enumerate() {
-            // SAFETY: `missed` is at most `i`. The position is 0 or was acquired from the index, so
-            // it is in the arena, and its key, with which the entry starts, is not written again.
-            let stored = unsafe {
-                *misses.get_unchecked_mut(missed) = i as u32;
-                entries.as_ptr().add((id.0 & !E::KIND) as usize).cast::<E::Key>().read()
-            };
-            missed += usize::from(!E::same(&stored, key));
-        }
-        self.refresh(cursor);
-        for &i in &misses[..missed] {
-            let i = i as usize;
-            ids[i] = self.intern_at(cursor, &keys[i], homes[i])?;
+    }
+
+    /// Corrects the guesses that were wrong, and adds the keys that are new.
+    #[inline(always)]
+    fn confirm(&self, cursor: &mut Cursor, keys: &[E::Key], homes: &[Home], ids: &mut [Id]) -> Result<(), Full> {
+        let entries = self.entries.as_ptr();
+        let wrong = ids.iter().zip(keys).rev().fold(0, |wrong: u64, (id, key)| {
+            // SAFETY: the position is 0 or was acquired from the index, so it is in the arena, and its
+            // key, with which the entry starts, is not written again.
+            let stored = unsafe { entries.add((id.0 & !E::KIND) as usize).cast::<E::Key>().read() };
+            wrong * 2 + u64::from(!E::same(&stored, key))
+        });
+        if wrong == 0 { Ok(()) } else { self.correct(cursor, wrong, keys, homes, ids) }
+    }
+
+    #[inline(never)]
+    fn correct(&self, cursor: &mut Cursor, wrong: u64, keys: &[E::Key], homes: &[Home], ids: &mut [Id]) -> Result<(), Full> {
+        for at in set_bits(wrong).map(|at| at as usize) {
+            ids[at] = self.intern_at(cursor, &keys[at], homes[at])?;
         }
         Ok(())
     }
@@ -307,6 +347,7 @@ impl<E: Entry> Search for Seeker<'_, E> {
     fn add(&mut self) -> u32 {
         let position = self.cursor.free.start;
         self.cursor.free.start += 1;
+        prefetch(&self.table.entries, position as usize + WRITTEN_AHEAD);
         self.table.get(position as usize).write(self.key);
         position
     }

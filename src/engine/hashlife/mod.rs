@@ -191,7 +191,7 @@ impl Hashlife {
     fn reserve(&mut self, store: &mut Store, request: &Request) -> Result<usize, Full> {
         let (level, limit) = (request.level(), store.budget().limit());
         let lists = level as usize * request.threads * LIST_BYTES;
-        let chunk = (limit / LISTS_DIVISOR / lists).clamp(1, MAX_CHUNK);
+        let chunk = (limit / LISTS_DIVISOR / lists).clamp(1, crate::knob("CHUNK", MAX_CHUNK));
         let stacks = level.saturating_sub(SHALLOW_LEVELS) as usize * request.threads * FRAME_BYTES;
         let mut bytes = lists * chunk + stacks;
         if request.layers.len() == 2 {

@@ -27,9 +27,10 @@ impl Worker<'_> {
                 Layers::One => worker.evolve(rank, squares)?,
                 Layers::Two => worker.evolve_pairs(rank.level, squares)?,
             }
+            let nodes = worker.step.store.nodes();
             jobs.iter()
                 .zip(squares)
-                .for_each(|(&job, result)| worker.step.store.node(job).set_result(*result));
+                .for_each(|(&job, result)| nodes.get(job).set_result(*result));
             Ok(())
         })
     }
@@ -100,16 +101,16 @@ impl Worker<'_> {
 
     /// Fills `nine` with the nine squares of half the side in each of `squares`, by rows.
     pub(super) fn split_in_nine(&mut self, squares: &[Id], nine: &mut Vec<Id>) -> Result<(), Full> {
-        let store = self.step.store;
+        let nodes = self.step.store.nodes();
         squares
             .iter()
-            .flat_map(|&square| store.children(square))
-            .for_each(|child| store.prefetch_node(child));
+            .flat_map(|&square| nodes.children(square))
+            .for_each(|child| nodes.prefetch(child));
         self.scratch.keys.clear();
         self.scratch.keys.extend(squares.iter().flat_map(|&square| {
-            let [nw, ne, sw, se] = store.children(square);
+            let [nw, ne, sw, se] = nodes.children(square);
             let [nw, ne, sw, se] =
-                [store.children(nw), store.children(ne), store.children(sw), store.children(se)];
+                [nodes.children(nw), nodes.children(ne), nodes.children(sw), nodes.children(se)];
             [
                 [nw[NE], ne[NW], nw[SE], ne[SW]],
                 [nw[SW], nw[SE], sw[NW], sw[NE]],
@@ -123,7 +124,7 @@ impl Worker<'_> {
             nine.clear();
             nine.extend(squares.iter().zip(between.as_chunks().0).flat_map(
                 |(&square, &[n, w, c, e, s])| {
-                    let [nw, ne, sw, se] = store.children(square);
+                    let [nw, ne, sw, se] = nodes.children(square);
                     [nw, n, ne, w, c, e, sw, s, se]
                 },
             ));

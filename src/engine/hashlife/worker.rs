@@ -6,6 +6,7 @@ use super::sampler::Sampler;
 use super::stride::{Layers, Stride};
 use super::team::{Batch, Rank, Team};
 use super::traffic::Traffic;
+use crate::bits::set_bits;
 use crate::geometry::{Level, Quad};
 use crate::kernel::Kernel;
 use crate::layout::Layout;
@@ -13,10 +14,12 @@ use crate::leaf::Leaf;
 use crate::light_cone::LightCone;
 use crate::store::{Full, Id, Interner, PerEpoch, Store};
 use crate::tree::deeper;
+use std::hint::select_unpredictable;
 
 /// Squares computed between polls: a few hundred microseconds' worth.
 const POLL_EVERY: u64 = 1024;
 
+static SHARE: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| crate::knob("SHARE", 4));
 /// The step must unwind: the store is full, or the caller wants it back.
 pub(super) struct Halt;
 
@@ -52,6 +55,8 @@ pub(super) struct Scratch {
     pub squares: Vec<Quad<Quad<Leaf>>>,
     pub lanes: PerEpoch<Lanes>,
     spare_lists: Vec<Vec<Id>>,
+    /// The places in the unfinished lists that are waiting for a result.
+    unanswered: Vec<u32>,
     pub spare_places: Vec<[Vec<usize>; 2]>,
     /// The jobs that the unfinished chunks have asked for. After a halt the collector keeps them
     /// with their results, so that the step quickly finds its way back to where it was.
@@ -86,6 +91,7 @@ pub(super) struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(step: Step<'a>, scratch: &'a mut Scratch, index: usize, poll: Poll<'a>) -> Self {
+        scratch.unanswered.clear();
         Self {
             next_poll: scratch.computed + POLL_EVERY,
             step,
@@ -144,23 +150,28 @@ impl<'a> Worker<'a> {
 
     /// Replaces each job by its result.
     pub fn answer(&mut self, rank: Rank, jobs: &mut [Id]) -> Result<(), Halt> {
-        let store = self.step.store;
+        let nodes = self.step.store.nodes();
         self.scratch.frontier.extend_from_slice(jobs);
         self.scratch.asked += jobs.len() as u64;
+        let first = self.scratch.unanswered.len();
+        for (group, start) in jobs.chunks_mut(64).zip((0..).step_by(64)) {
+            let unknown = group.iter_mut().rev().fold(0, |unknown: u64, job| {
+                let result = nodes.get(*job).result();
+                *job = select_unpredictable(result.is_known(), result, *job);
+                unknown * 2 + u64::from(!result.is_known())
+            });
+            set_bits(unknown).for_each(|at| self.scratch.unanswered.push(start + at));
+        }
+        if self.scratch.unanswered.len() == first {
+            return Ok(());
+        }
         self.with_list(|worker, missing| {
-            missing.extend_from_slice(jobs);
-            let mut count = 0;
-            for &job in jobs.iter() {
-                missing[count] = job;
-                count += usize::from(!store.node(job).result().is_known());
-            }
-            if count == 0 {
-                Ok(())
-            } else {
-                deeper(rank.level, || worker.resolve(rank, &mut missing[..count]))
-            }
+            missing.extend(worker.scratch.unanswered[first..].iter().map(|&at| jobs[at as usize]));
+            deeper(rank.level, || worker.resolve(rank, missing))
         })?;
-        jobs.iter_mut().for_each(|job| *job = store.node(*job).result());
+        for at in self.scratch.unanswered.drain(first..).map(|at| at as usize) {
+            jobs[at] = nodes.get(jobs[at]).result();
+        }
         Ok(())
     }
 
@@ -241,7 +252,8 @@ impl<'a> Worker<'a> {
             5..=6 => 3,
             _ => 2,
         };
-        while jobs.len() >= worthwhile && team.size() > 1 {
+        let worthwhile = worthwhile * *SHARE / 4;
+        while jobs.len() >= worthwhile.max(2) && team.size() > 1 {
             let (kept, given) = jobs.split_at(jobs.len() / 2);
             let index = self.index;
             let taken = (0..team.size().min(5) - 1).any(|_| {
