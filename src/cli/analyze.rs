@@ -65,7 +65,7 @@ impl Analyze {
     fn analyze(&self, pattern: &Path, share: &Share) -> Outcome<Answer> {
         let line = ProgressLine::new(share.printing);
         let deadline = Deadline::after(self.timeout.or(Some(DEFAULT_TIMEOUT)));
-        let mut universe = match share.reading.open(pattern, deadline) {
+        let mut universe = match share.reading.with_threads(share.threads).open(pattern, deadline) {
             Err(stop) if stop.stopped_by().is_some() => {
                 return Ok(self.unread(pattern, stop, &line));
             }

@@ -22,6 +22,15 @@ pub struct Reading {
     /// A ceiling such as 512M or 8G [default: half of what the machine allows]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub memory: Option<usize>,
+    /// Set by the commands that have `--threads`.
+    #[arg(skip)]
+    pub threads: Option<usize>,
+}
+
+impl Reading {
+    pub fn with_threads(&self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self.clone() }
+    }
 }
 
 /// A rule as it was typed.

@@ -43,11 +43,11 @@ impl Info {
 
     fn describe(&self, pattern: &Path, share: &Share) -> Outcome<Answer> {
         let started = Instant::now();
-        let mut universe = share.reading.open(pattern, Deadline::NEVER)?;
+        let mut universe = share.reading.with_threads(share.threads).open(pattern, Deadline::NEVER)?;
         self.crop.apply(&mut universe)?;
         share.printing.show_statistics(&universe);
         let mut report = Report::about(pattern, &universe);
-        report.state(&universe);
+        report.state_on(&universe, share.threads);
         for (key, value) in [
             ("format", universe.source_format()),
             ("name", universe.name()),

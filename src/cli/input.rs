@@ -68,6 +68,9 @@ impl Reading {
         deadline: Deadline,
     ) -> Outcome<Universe> {
         let mut loader = loader.wrap(self.wrap);
+        if let Some(threads) = self.threads {
+            loader = loader.threads(threads);
+        }
         if let Some(choice) = &self.rule {
             loader = loader.rule(choice.rule.clone());
         }

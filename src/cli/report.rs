@@ -9,7 +9,11 @@ use farlife::{Rect, Universe};
 use serde_json::{Map, Value, json};
 use std::fmt::Display;
 use std::path::Path;
+use std::thread;
 use std::time::Duration;
+
+/// A smaller tree is counted before another thread could start.
+const NODES_FOR_ONE_THREAD: usize = 50_000;
 
 /// Each fact is added once, with its JSON key and its line for people.
 #[derive(Default)]
@@ -104,9 +108,21 @@ impl Report {
 
     /// The generation, population, bounding box and digest.
     pub fn state(&mut self, universe: &Universe) {
+        self.state_on(universe, 1);
+    }
+
+    /// [`Self::state`], with the digest on a second thread if that pays.
+    pub fn state_on(&mut self, universe: &Universe, threads: usize) {
+        let (population, bounds, digest) = thread::scope(|scope| {
+            let is_parallel = threads > 1 && universe.statistics().nodes > NODES_FOR_ONE_THREAD;
+            let spawn = || thread::Builder::new().spawn_scoped(scope, || universe.digest()).ok();
+            let helper = is_parallel.then(spawn).flatten();
+            let (population, bounds) = (universe.population(), universe.bounding_box());
+            let digest = helper.and_then(|helper| helper.join().ok());
+            (population, bounds, digest.unwrap_or_else(|| universe.digest()))
+        });
         self.number("generation", universe.generation());
-        self.number("population", universe.population());
-        let bounds = universe.bounding_box();
+        self.number("population", population);
         self.key("bounding_box", box_json(bounds.as_ref()));
         match bounds {
             Some(rect) => {
@@ -119,7 +135,7 @@ impl Report {
             }
             None => self.line("bounding box", "none"),
         }
-        self.text("digest", format!("{:016x}", universe.digest()));
+        self.text("digest", format!("{digest:016x}"));
     }
 
     pub fn render(self, as_json: bool) -> String {

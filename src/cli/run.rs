@@ -90,7 +90,7 @@ impl Run {
     ) -> Outcome<Answer> {
         let (line, name) = (ProgressLine::new(share.printing), label(pattern));
         let deadline = Deadline::after(self.timeout);
-        let mut universe = share.reading.open(pattern, deadline)?;
+        let mut universe = share.reading.with_threads(share.threads).open(pattern, deadline)?;
         let target = self.distance.target(&universe).map_err(|failure| failure.about(&name))?;
         Checkpoint::unmark(&mut universe);
         if let (Some(checkpoint), Some(path)) = (&mut checkpoint, &self.checkpoint) {
@@ -128,7 +128,7 @@ impl Run {
         share.printing.show_statistics(&universe);
         self.crop.apply(&mut universe)?;
         let mut report = Report::about(pattern, &universe);
-        report.state(&universe);
+        report.state_on(&universe, share.threads);
         report.completion(stop.as_ref());
         if stop.is_some() {
             report.line(

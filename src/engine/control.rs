@@ -73,14 +73,14 @@ impl<'a> Control<'a> {
         Self::default()
     }
 
-    /// Stops with [`ErrorKind::Cancelled`] once `cancel` is cancelled.
+    /// Stops with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled) once `cancel` is cancelled.
     #[must_use]
     pub fn cancelled_by(mut self, cancel: &Cancel) -> Self {
         self.cancel = Some(cancel.clone());
         self
     }
 
-    /// Stops each call with [`ErrorKind::TimedOut`] after this long.
+    /// Stops each call with [`ErrorKind::TimedOut`](crate::ErrorKind::TimedOut) after this long.
     #[must_use]
     pub fn time_limit(mut self, limit: Duration) -> Self {
         self.time_limit = Some(limit);

@@ -16,8 +16,6 @@ pub(crate) struct Pass {
 }
 
 impl Pass {
-    pub const FULL: Self = Self { generations: 8, odd: false };
-
     /// Whether each generation starts from an odd one.
     #[inline(always)]
     pub(super) fn parities(self) -> impl Iterator<Item = bool> {

@@ -12,6 +12,8 @@ use crate::bits::set_bits;
 /// What a collection keeps, from the most to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kept {
+    /// The old nodes that are still in use, as well as all below.
+    Reused,
     /// The youngest nodes, as well as all below.
     Recent,
     /// Every result of every square that is kept.
@@ -86,8 +88,9 @@ pub(super) struct Collector<'a> {
 impl Collector<'_> {
     /// Marks as much of `most` as leaves room to work, unless it is stopped first.
     pub fn choose(&mut self, most: Kept) -> Option<(Kept, Survivors)> {
-        for (kept, max_load) in CHOICES.into_iter().filter(|&(kept, _)| kept >= most) {
+        for (kept, max_load) in [(Kept::Reused, crate::knob("LOAD", 75) as f64 / 100.0)].into_iter().chain(CHOICES).filter(|&(kept, _)| kept >= most) {
             let survivors = self.mark(kept)?;
+            if crate::knob("GC", 0) == 1 { eprintln!("{kept:?} {:.2} {:?}", self.tables.load(survivors.count()), self.tables.lens()); }
             if self.tables.load(survivors.count()) <= max_load {
                 return Some((kept, survivors));
             }
@@ -112,6 +115,13 @@ impl Collector<'_> {
                 survivors.nodes.set(position);
             }
         }
+        if kept == Kept::Reused {
+            survivors.nodes.add_words(self.tables.reuse.words());
+            for position in lens.nodes - lens.nodes / crate::knob("RECENT", 8)..lens.nodes {
+                survivors.nodes.set(position);
+            }
+        }
+        let seeds = (kept == Kept::Reused && crate::knob("FULL", 0) == 0).then(|| survivors.nodes.clone());
         let mut passed_already = Vec::new();
         for position in (1..lens.nodes).rev() {
             if position % (1 << 18) == 0 && (self.stop)() {
@@ -121,7 +131,7 @@ impl Collector<'_> {
             while let Some(parent) = next {
                 let node = nodes.get(parent);
                 let result =
-                    Some(node.result()).filter(|result| kept <= Kept::Results && result.is_known());
+                    Some(node.result()).filter(|result| kept <= Kept::Results && seeds.as_ref().is_none_or(|s| s.has(parent)) && result.is_known());
                 for id in node.children().into_iter().take(node.arity()).chain(result) {
                     if !id.is_leaf() && id.position() > position && !survivors.has(id) {
                         passed_already.push(id.position());
@@ -167,6 +177,7 @@ impl Collector<'_> {
         let count = survivors.count();
         self.tables.nodes.cut_to(count.nodes);
         self.tables.leaves.cut_to(count.leaves);
+        self.tables.reuse.clear();
         self.roots.iter().for_each(|root| root.renumber(survivors.renumbered(root.id()), epoch));
         after_stop.is_none()
     }

@@ -3,6 +3,7 @@
 use std::mem;
 
 /// Position 0, the empty square, is always a member.
+#[derive(Clone)]
 pub(super) struct Marks {
     words: Vec<u64>,
     /// The members before each word, once they are final.
@@ -28,6 +29,10 @@ impl Marks {
     #[inline]
     pub fn set(&mut self, position: usize) {
         self.words[position / 64] |= 1 << (position % 64);
+    }
+
+    pub fn add_words(&mut self, words: impl Iterator<Item = u64>) {
+        self.words.iter_mut().zip(words).for_each(|(word, more)| *word |= more);
     }
 
     pub fn count(&self) -> usize {

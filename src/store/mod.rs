@@ -16,6 +16,7 @@ mod job;
 mod machine;
 mod marks;
 mod region;
+mod reuse;
 mod roots;
 mod table;
 mod tables;
@@ -46,6 +47,7 @@ use tables::Tables;
 /// A pass over a store of more bytes than this takes longer than a stop should wait.
 const LARGE: usize = 1 << 29;
 
+static YOUNG: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| crate::knob("YOUNG", 16));
 pub(crate) struct Store {
     tables: Tables,
     layout: Layout,
@@ -55,7 +57,7 @@ pub(crate) struct Store {
     collections: u64,
     /// Whether the last collection was stopped before it had moved anything.
     gave_up_marking: bool,
-    /// How many threads may make the index.
+    /// How many threads may work on it.
     threads: usize,
 }
 
@@ -288,6 +290,10 @@ impl Store {
         true
     }
 
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
     pub fn set_threads(&mut self, threads: usize) {
         self.threads = threads;
     }
@@ -309,6 +315,15 @@ impl Store {
             claimed += usize::from(nodes.get(jobs[claimed]).claim());
         }
         (Claims { store: self, jobs: &jobs[..claimed] }, jobs, claimed)
+    }
+
+    /// Tells the collector that the results of these jobs are wanted.
+    #[inline]
+    pub fn note_use(&self, jobs: &[Id]) {
+        if self.tables.reuse.is_on() {
+            let young = self.tables.nodes.len().saturating_sub(self.tables.nodes.capacity() / *YOUNG);
+            self.tables.reuse.note(jobs, young);
+        }
     }
 
     /// Work for an idle thread: has the system provide pages that will soon be filled. False if there was none.

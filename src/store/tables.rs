@@ -3,6 +3,7 @@
 use super::budget::{Budget, Full, Reservation};
 use super::entry::{Node, StoredLeaf};
 use super::id::Id;
+use super::reuse::Reuse;
 use super::table::Table;
 
 const MIN_CAPACITY: usize = 128;
@@ -52,6 +53,7 @@ impl Sizes {
 pub(super) struct Tables {
     pub nodes: Table<Node>,
     pub leaves: Table<StoredLeaf>,
+    pub reuse: Reuse,
     pub max_entries: usize,
     reservation: Reservation,
 }
@@ -62,6 +64,7 @@ impl Tables {
         let mut tables = Self {
             nodes: Table::new(capacity)?,
             leaves: Table::new(capacity)?,
+            reuse: Reuse::default(),
             max_entries: Id::POSITIONS,
             reservation: budget.reservation(),
         };
@@ -189,5 +192,8 @@ impl Tables {
     fn account(&mut self) {
         self.reservation.force(self.capacities().bytes());
         self.reservation.set_standby(self.capacities().memo_bytes());
+        if self.reuse.is_on() || self.headroom(self.capacities(), 0) < 2.0 {
+            self.reuse.cover(self.nodes.capacity());
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Tree;
 use super::joiner::Joiner;
+use super::pipeline::{Pipeline, Stage};
 use crate::bits::set_bits;
 use crate::geometry::{Cell, FIRST_ROW, Point};
 use crate::hash::HashMap;
@@ -38,7 +39,7 @@ pub(crate) struct RowBuilder {
     far: HashMap<u64, Leaf>,
     /// Where long runs start and end: a column of leaves, and the row as a bit.
     toggles: Vec<(u64, u64)>,
-    joiner: Joiner,
+    joiner: Pipeline<Joiner>,
     reservation: Reservation,
 }
 
@@ -56,7 +57,7 @@ impl RowBuilder {
             touched: Vec::new(),
             far: HashMap::default(),
             toggles: Vec::new(),
-            joiner: Joiner::default(),
+            joiner: Pipeline::default(),
             reservation: store.budget().reservation(),
         }
     }
@@ -133,44 +134,58 @@ impl RowBuilder {
 
     #[cold]
     fn flush(&mut self, store: &mut Store) -> Result<(), Full> {
-        let near = self.touched.iter().map(|word| word.count_ones() as usize).sum();
-        let mut leaves = Vec::new();
-        leaves.try_reserve_exact(near + self.far.len())?;
-        for (word, touched) in self.touched.iter_mut().enumerate() {
-            for at in set_bits(mem::take(touched)).map(|bit| word * 64 + bit as usize) {
-                leaves.push((self.first_leaf + at as u64, mem::take(&mut self.near[at])));
-            }
-        }
-        leaves.extend(mem::take(&mut self.far));
-        leaves[near..].sort_unstable_by_key(|&(column, _)| column);
-        if leaves.is_empty() {
+        let count = self.touched.iter().map(|word| word.count_ones() as usize).sum::<usize>() + self.far.len();
+        if count == 0 {
             return Ok(());
         }
-        if self.toggles.is_empty() {
-            return self.joiner.push(
-                store,
-                self.strip,
-                leaves.into_iter().map(|(column, leaf)| (column..column + 1, leaf)),
-            );
+        let (mut columns, mut leaves) = (Vec::new(), Vec::new());
+        columns.try_reserve_exact(count)?;
+        leaves.try_reserve_exact(count)?;
+        for (word, touched) in self.touched.iter_mut().enumerate() {
+            for at in set_bits(mem::take(touched)).map(|bit| word * 64 + bit as usize) {
+                columns.push(self.first_leaf + at as u64);
+                leaves.push(mem::take(&mut self.near[at]));
+            }
         }
-        self.toggles.sort_unstable();
-        self.joiner.push(
-            store,
-            self.strip,
-            with_long_runs(self.layout, leaves, self.toggles.drain(..)),
-        )
+        let far = mem::take(&mut self.far);
+        columns.extend(far.keys());
+        columns[leaves.len()..].sort_unstable();
+        leaves.extend(columns[leaves.len()..].iter().map(|column| far[column]));
+        let strip = Strip { y: self.strip, columns, leaves, toggles: mem::take(&mut self.toggles) };
+        self.joiner.add(store, strip, count)
     }
 
     pub fn finish(mut self, store: &mut Store) -> Result<Tree, Full> {
         self.flush(store)?;
-        self.joiner.finish(store, &self.corner)
+        self.joiner.finish(store)?.finish(store, &self.corner)
+    }
+}
+
+/// A row of leaves, from the left.
+pub(super) struct Strip {
+    y: u64,
+    columns: Vec<u64>,
+    leaves: Vec<Leaf>,
+    toggles: Vec<(u64, u64)>,
+}
+
+impl Stage for Joiner {
+    type Batch = Strip;
+
+    fn add(&mut self, store: &mut Store, Strip { y, columns, leaves, mut toggles }: Strip) -> Result<(), Full> {
+        if toggles.is_empty() {
+            return self.push_leaves(store, y, &columns, &leaves);
+        }
+        toggles.sort_unstable();
+        let leaves = columns.into_iter().zip(leaves);
+        self.push(store, y, with_long_runs(store.layout(), leaves, toggles.into_iter()))
     }
 }
 
 /// Fills in the rows that long runs cover. Both ends of such a run are among `leaves`.
 fn with_long_runs(
     layout: Layout,
-    leaves: Vec<(u64, Leaf)>,
+    leaves: impl Iterator<Item = (u64, Leaf)>,
     toggles: impl Iterator<Item = (u64, u64)>,
 ) -> impl Iterator<Item = (Range<u64>, Leaf)> {
     let (mut toggles, mut rows, mut next) = (toggles.peekable(), 0u64, 0);
@@ -180,7 +195,7 @@ fn with_long_runs(
         }
         (rows != 0).then(|| layout.leaf_of_rows(|y| (rows >> y & 1).wrapping_neg()))
     };
-    leaves.into_iter().flat_map(move |(column, leaf)| {
+    leaves.flat_map(move |(column, leaf)| {
         let gap = covered_at(next).filter(|_| next < column).map(|covered| (next..column, covered));
         let leaf = covered_at(column).map_or(leaf, |covered| layout.union(&leaf, &covered));
         next = column + 1;

@@ -10,6 +10,7 @@ mod fingerprint;
 mod joiner;
 mod measure;
 mod memo;
+mod pipeline;
 #[cfg(test)]
 mod tests;
 mod transform;
@@ -20,6 +21,7 @@ pub(crate) use combine::SetOperation;
 pub(crate) use fingerprint::Fingerprints;
 pub(crate) use measure::Density;
 pub(crate) use memo::Memo;
+pub(crate) use pipeline::{Pipeline, Stage};
 
 use crate::error::{Error, Result};
 use crate::geometry::{FIRST_ROW, Level, MAX_LEVEL, Point, QUADRANTS, Rect, opposite, side};

@@ -1,6 +1,7 @@
 //! Loading and saving.
 
 use super::{Origin, Universe};
+use crate::engine::Settings;
 use crate::error::{Error, Result};
 use crate::format::{self, Document, Format, Output, Saved};
 use crate::layout::Layout;
@@ -24,6 +25,7 @@ pub struct Loader {
     wrap: bool,
     memory_limit: Option<usize>,
     shared_budget: Option<Budget>,
+    threads: Option<usize>,
 }
 
 impl Loader {
@@ -56,6 +58,12 @@ impl Loader {
         Self { shared_budget: Some(universe.budget().clone()), ..self }
     }
 
+    /// Sets how many threads it may use, for reading and afterwards. The default is the number of cores.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
     /// Reads a file.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Universe> {
         let path = path.as_ref();
@@ -70,10 +78,13 @@ impl Loader {
         let own_budget = || Budget::new(self.memory_limit.unwrap_or_else(default_memory_limit));
         let mut store =
             Store::new(&self.shared_budget.clone().unwrap_or_else(own_budget), Layout::Bits)?;
+        let mut settings = Settings::default();
+        settings.set_threads(self.threads.unwrap_or(settings.threads()));
+        store.set_threads(settings.threads());
         let Document { tree, rule, generation, notes, format, warnings } =
             format::read(&mut input, &mut store, self.rule.as_ref(), self.wrap)?;
         let origin = Arc::new(Origin { notes, warnings, format: Some(format) });
-        Ok(Universe { origin, ..Universe::assemble(store, tree, rule, generation) })
+        Ok(Universe { origin, settings, ..Universe::assemble(store, tree, rule, generation) })
     }
 }
 

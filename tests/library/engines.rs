@@ -30,6 +30,7 @@ fn agree(
                 "{engine} differs at generation {}",
                 oracle.generation()
             );
+            prop_assert_eq!(summary(universe), summary(&oracle), "{}", engine);
         }
     }
     Ok(())
@@ -57,8 +58,16 @@ proptest! {
         agree(&rule, &soup(seed, corner, (20, 17)), &steps, &FAST, None)?;
     }
 
+    /// Tiles last from call to call, and sleep by what they held two passes before.
     #[test]
-    fn under_a_ceiling_so_low_that_it_collects_constantly(seed: u64, corner in corner(), steps in prop::collection::vec(0..400u32, 1..4)) {
+    fn many_short_calls(rule in prop_oneof![Just("B3/S23".to_string()), ANY_RULE], grid in "(:T70,110|:K100\\*,60|:P99,99)?", seed: u64, steps in prop::collection::vec((prop::sample::select(vec![1u32, 1, 2, 3, 8, 10, 16]), 1..7usize), 1..6)) {
+        let steps: Vec<u32> = steps.into_iter().flat_map(|(step, times)| vec![step; times]).collect();
+        let calls = if rule == "B3/S23" { steps.len() } else { steps.len().min(8) };
+        agree(&(rule + &grid), &soup(seed, (-9, -7), (14, 12)), &steps[..calls], &[Engine::Dense], None)?;
+    }
+
+    #[test]
+    fn under_a_tiny_ceiling(seed: u64, corner in corner(), steps in prop::collection::vec(0..400u32, 1..4)) {
         agree("B3/S23", &soup(seed, corner, (64, 64)), &steps, &[Engine::Hashlife, Engine::Streamlife, Engine::Auto], Some(TINY))?;
     }
 }

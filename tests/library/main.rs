@@ -1,6 +1,7 @@
 //! The library through its public API.
 
 mod analysis;
+mod auto;
 mod brute_force;
 mod builtin;
 mod checkpoints;
@@ -10,6 +11,7 @@ mod facts;
 mod limits;
 #[cfg(feature = "pictures")]
 mod pictures;
+mod sharing;
 mod soups;
 mod streams;
 mod support;

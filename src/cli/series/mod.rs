@@ -12,9 +12,9 @@ use super::progress::ProgressLine;
 use super::report::{Report, box_json};
 use super::stop::{self, Deadline};
 use clap::Args;
-use farlife::{BigUint, Universe, parse_count};
+use farlife::{BigInt, BigUint, Rect, Universe, parse_count};
 use num_integer::Integer;
-use num_traits::{One, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 use plot::Plot;
 use std::{path::PathBuf, time::Duration};
 
@@ -62,7 +62,7 @@ impl Series {
         let (line, name) = (ProgressLine::new(self.printing), label(&self.pattern));
         let deadline = stop::enforce(Deadline::after(self.timeout));
         let is_output_taken = self.plot.as_deref().is_some_and(is_standard_output);
-        let mut universe = (self.reading.open(&self.pattern, deadline))
+        let mut universe = (self.reading.with_threads(self.stepping.threads.count()).open(&self.pattern, deadline))
             .map_err(|failure| self.printing.show_stop(&self.pattern, failure, is_output_taken))?;
         self.stepping.apply(&mut universe);
         let (first, last) = (universe.generation().clone(), self.distance.target(&universe)?);
@@ -142,22 +142,43 @@ impl Series {
         let whole = self.crop.crop.as_ref().map(|_| universe.snapshot());
         self.crop.apply(universe)?;
         let (population, bounds) =
-            (universe.population(), box_json(universe.bounding_box().as_ref()));
+            (universe.population(), universe.bounding_box());
         whole.map_or(Ok(()), |whole| universe.restore(&whole))?;
-        let generation = universe.generation().to_string();
+        let generation = universe.generation();
         let row = if self.printing.json {
             let mut report = Report::default();
-            report.key("generation", generation);
+            report.key("generation", generation.to_string());
             report.key("population", population.to_string());
-            report.key("bounding_box", bounds);
+            report.key("bounding_box", box_json(bounds.as_ref()));
             report.completion(stop);
             report.render(true)
         } else {
-            format!(
-                "{generation},{population},{}",
-                BOX_COLUMNS.map(|column| bounds[column].as_str().unwrap_or_default()).join(",")
-            )
+            csv_row(generation, &population, bounds.as_ref())
         };
         Ok((row, population))
     }
+}
+
+/// The columns of the box are blank for an empty pattern.
+fn csv_row(generation: &BigUint, population: &BigUint, bounds: Option<&Rect>) -> String {
+    // A single step takes a few microseconds, and so would the formatting of eight big numbers.
+    fn push(row: &mut String, number: &(impl ToPrimitive + ToString)) {
+        match number.to_i64() {
+            Some(small) => row.push_str(itoa::Buffer::new().format(small)),
+            None => row.push_str(&number.to_string()),
+        }
+        row.push(',');
+    }
+    let mut row = String::with_capacity(128);
+    [generation, population].into_iter().for_each(|number| push(&mut row, number));
+    match bounds {
+        Some(rect) => {
+            let corners: [&BigInt; 4] = [rect.min_x(), rect.min_y(), rect.max_x(), rect.max_y()];
+            corners.into_iter().for_each(|number| push(&mut row, number));
+            [rect.width(), rect.height()].iter().for_each(|number| push(&mut row, number));
+        }
+        None => row.push_str(&",".repeat(BOX_COLUMNS.len())),
+    }
+    row.pop();
+    row
 }

@@ -181,7 +181,7 @@ impl Hashlife {
                 let frontier: Vec<Id> = frontiers.flatten().collect();
                 self.traffic = PerEpoch::default();
                 let stop = &mut || ask(meter.reach, bytes) == Signal::Stop;
-                let kept = store.collect(Kept::Recent, &frontier, stop);
+                let kept = store.collect(if crate::knob("REUSE", 1) == 1 { Kept::Reused } else { Kept::Recent }, &frontier, stop);
                 return Ok(kept.map_or(Outcome::Paused, Outcome::Collected));
             }
         }

@@ -152,6 +152,7 @@ impl<'a> Worker<'a> {
     pub fn answer(&mut self, rank: Rank, jobs: &mut [Id]) -> Result<(), Halt> {
         let nodes = self.step.store.nodes();
         self.scratch.frontier.extend_from_slice(jobs);
+        self.step.store.note_use(jobs);
         self.scratch.asked += jobs.len() as u64;
         let first = self.scratch.unanswered.len();
         for (group, start) in jobs.chunks_mut(64).zip((0..).step_by(64)) {

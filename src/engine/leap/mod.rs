@@ -4,6 +4,8 @@
 
 mod search;
 mod tape;
+#[cfg(test)]
+mod tests;
 mod tips;
 
 use super::advance::distance;

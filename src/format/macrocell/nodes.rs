@@ -3,9 +3,8 @@
 use crate::error::{Error, Result};
 use crate::format::builder::Builder;
 use crate::geometry::{FIRST_ROW, Level, Point, Quad};
-use crate::layout::Layout;
 use crate::store::{Full, Id, Reservation, Store};
-use crate::tree::{Tree, check_level};
+use crate::tree::{Pipeline, Stage, Tree, check_level};
 
 /// The level of the 8×8 squares that are written as pictures.
 const PICTURE_LEVEL: Level = 3;
@@ -13,50 +12,47 @@ const PICTURE_LEVEL: Level = 3;
 /// Nodes are interned this many at a time, level by level, so that their cache misses overlap.
 const BATCH: usize = 4096;
 
-#[derive(Clone, Copy, Default)]
-struct Numbered {
-    /// Below the leaf level, the cells, with a row in each byte.
-    cells: u64,
-    /// From the leaf level up, the square, once it is interned.
-    id: Id,
-    level: u16,
-    is_used: bool,
+/// In the list of levels, marks a node that another has as a child.
+const USED: u16 = 1 << 15;
+
+/// The level, and the cells or the square.
+const BYTES_PER_NODE: usize = size_of::<u16>() + size_of::<Value>();
+
+/// A line of the file, whose numbers are known to be in order.
+enum Line {
+    /// A square of up to 8×8 cells, with a row in each byte.
+    Cells(u64),
+    Children(Level, Quad<usize>),
 }
 
 /// The nodes of the file, by their numbers; number 0 is the empty square.
 pub(super) struct Nodes {
-    layout: Layout,
-    list: Vec<Numbered>,
-    /// The level, number and children of the nodes that have no id yet.
-    waiting: Vec<(Level, usize, Quad<usize>)>,
+    levels: Vec<u16>,
+    batch: Vec<Line>,
+    values: Pipeline<Values>,
     reservation: Reservation,
 }
 
 impl Nodes {
     pub fn new(store: &Store) -> Self {
-        let list = vec![Numbered { is_used: true, ..Numbered::default() }];
-        Self {
-            layout: store.layout(),
-            list,
-            waiting: Vec::new(),
-            reservation: store.budget().reservation(),
-        }
+        let reservation = store.budget().reservation();
+        Self { levels: vec![USED], batch: vec![Line::Cells(0)], values: Pipeline::default(), reservation }
     }
 
     /// The number of the last node.
     pub fn last(&self) -> usize {
-        self.list.len() - 1
+        self.levels.len() - 1
     }
 
     /// How many nodes, the last apart, are no other's child.
     pub fn unused(&self) -> usize {
-        self.list[..self.last()].iter().filter(|node| !node.is_used).count()
+        self.levels[..self.last()].iter().filter(|&&level| level & USED == 0).count()
     }
 
     /// Adds an 8×8 square, which has a row in each byte.
     #[inline]
     pub fn add_picture(&mut self, rows: u64, builder: &mut Builder) -> Result<()> {
-        self.push(PICTURE_LEVEL, rows, builder)
+        self.push(PICTURE_LEVEL, Line::Cells(rows), builder)
     }
 
     /// Adds a node from its level and its children, which at level 1 are states.
@@ -64,93 +60,123 @@ impl Nodes {
     pub fn add(&mut self, [level, nw, ne, sw, se]: [u64; 5], builder: &mut Builder) -> Result<()> {
         let level = Level::try_from(level).unwrap_or(Level::MAX);
         check_level(level)?;
-        let children = [nw, ne, sw, se].map(|child| child as usize);
-        let (number, mut small) = (self.list.len(), [0; 4]);
-        for (cells, child) in small.iter_mut().zip(children) {
-            match (level, self.list.get_mut(child)) {
-                (0, _) => return Err(Error::invalid("a node has level 0")),
-                (1, _) => *cells = builder.is_live(child as u64)?.into(),
-                (_, None) => {
-                    return Err(Error::invalid(format!(
-                        "node {number} refers to node {child}, which does not come before it"
-                    )));
-                }
-                (_, Some(Numbered { level: below, .. }))
-                    if child != 0 && Level::from(*below) != level - 1 =>
-                {
-                    return Err(Error::invalid(format!(
-                        "a node of level {level} has node {child}, of level {below}, as a child"
-                    )));
-                }
-                (_, Some(node)) => (*cells, node.is_used) = (node.cells, true),
+        if level == 0 {
+            return Err(Error::invalid("a node has level 0"));
+        }
+        if level == 1 {
+            let [nw, ne, sw, se] = [nw, ne, sw, se].map(|state| builder.is_live(state).map(u64::from));
+            return self.push(level, Line::Cells(joined(level, [nw?, ne?, sw?, se?])), builder);
+        }
+        let children = [nw, ne, sw, se].map(|child| usize::try_from(child).unwrap_or(usize::MAX));
+        let number = self.levels.len();
+        for child in children {
+            let Some(marked) = self.levels.get_mut(child) else {
+                return Err(Error::invalid(format!(
+                    "node {number} refers to node {child}, which does not come before it"
+                )));
+            };
+            let below = Level::from(*marked & !USED);
+            if (child != 0) & (below != level - 1) {
+                return Err(Error::invalid(format!(
+                    "a node of level {level} has node {child}, of level {below}, as a child"
+                )));
             }
+            *marked |= USED;
         }
-        if level >= self.layout.leaf_level() {
-            self.waiting.push((level, number, children));
-            return self.push(level, 0, builder);
-        }
-        let half = 1 << (level.min(PICTURE_LEVEL) - 1);
-        let rows = small[0] | small[1] << half | small[2] << (8 * half) | small[3] << (9 * half);
-        self.push(level, rows, builder)
+        self.push(level, Line::Children(level, children), builder)
     }
 
     #[inline(always)]
-    fn push(&mut self, level: Level, cells: u64, builder: &mut Builder) -> Result<()> {
-        if self.list.len() == self.list.capacity() {
-            builder.with_store(|store| self.grow(store))?;
-        }
-        self.list.push(Numbered { cells, level: level as u16, ..Numbered::default() });
-        if self.waiting.len() == BATCH {
-            builder.with_store(|store| self.intern_waiting(store))?;
-        }
-        Ok(())
+    fn push(&mut self, level: Level, line: Line, builder: &mut Builder) -> Result<()> {
+        self.levels.push(level as u16);
+        self.batch.push(line);
+        if self.batch.len() == BATCH { builder.with_store(|store| self.flush(store)) } else { Ok(()) }
     }
 
-    #[cold]
-    fn grow(&mut self, store: &mut Store) -> Result<(), Full> {
-        let more = self.list.len() / 4 + 64;
-        store.reserve(&mut self.reservation, (self.list.len() + more) * size_of::<Numbered>())?;
-        Ok(self.list.try_reserve_exact(more)?)
-    }
-
-    fn intern_waiting(&mut self, store: &mut Store) -> Result<(), Full> {
-        self.waiting.sort_by_key(|&(level, ..)| level);
-        let mut ids = Vec::new();
-        for batch in self.waiting.chunk_by(|a, b| a.0 == b.0).flat_map(|level| level.chunks(512)) {
-            let quads = batch.iter().map(|(.., children)| children.map(|child| &self.list[child]));
-            if batch[0].0 == self.layout.leaf_level() {
-                let leaves =
-                    quads.map(|quad| self.layout.leaf_of_quarters(quad.map(|node| node.cells)));
-                store.add_leaves(&leaves.collect::<Vec<_>>(), &mut ids)?;
-            } else {
-                let keys = quads.map(|quad| quad.map(|node| node.id));
-                store.join_all(&keys.collect::<Vec<_>>(), &mut ids)?;
-            }
-            for (&(_, number, _), &id) in batch.iter().zip(&ids) {
-                self.list[number].id = id;
-            }
-        }
-        self.waiting.clear();
-        Ok(())
+    fn flush(&mut self, store: &mut Store) -> Result<(), Full> {
+        store.reserve(&mut self.reservation, (self.levels.len() + BATCH) * BYTES_PER_NODE)?;
+        self.levels.try_reserve(BATCH)?;
+        let batch = std::mem::replace(&mut self.batch, Vec::with_capacity(BATCH));
+        self.values.add(store, batch, BATCH)
     }
 
     /// The node of this number, centred.
     pub fn into_tree(mut self, root: usize, builder: &mut Builder) -> Result<Tree> {
-        builder.with_store(|store| self.centred(root, store))
+        builder.with_store(|store| {
+            self.flush(store)?;
+            let (value, layout) = (self.values.finish(store)?.0[root], store.layout());
+            let level = Level::from(self.levels[root] & !USED);
+            let leaf = match level {
+                0 => return Ok(Tree::EMPTY),
+                _ if level > layout.leaf_level() => return Tree::new(store, value.id(), level).trimmed(store),
+                _ if level == layout.leaf_level() => store.leaf(value.id()),
+                _ => layout.leaf_of_quarters([value.cells(), 0, 0, 0]),
+            };
+            let half = 1 << (level - 1);
+            Tree::from_cells(store, layout.cells(leaf), &Point::new(-half, FIRST_ROW - half))
+        })
+    }
+}
+
+/// The cells of a square of up to 8×8, from those of its quadrants.
+fn joined(level: Level, [nw, ne, sw, se]: Quad<u64>) -> u64 {
+    let half = 1 << (level - 1);
+    nw | ne << half | sw << (8 * half) | se << (9 * half)
+}
+
+/// A node's cells if it is smaller than a leaf, and otherwise its square. All zeros is empty as either.
+#[derive(Clone, Copy, Default)]
+struct Value([Id; 2]);
+
+impl Value {
+    fn cells(self) -> u64 {
+        bytemuck::cast(self.0)
     }
 
-    fn centred(&mut self, root: usize, store: &mut Store) -> Result<Tree, Full> {
-        self.intern_waiting(store)?;
-        let (Numbered { cells, id, level, .. }, layout) = (self.list[root], self.layout);
-        let leaf = match Level::from(level) {
-            0 => return Ok(Tree::EMPTY),
-            level if level > layout.leaf_level() => {
-                return Tree::new(store, id, level).trimmed(store);
+    fn id(self) -> Id {
+        self.0[0]
+    }
+}
+
+#[derive(Default)]
+struct Values(Vec<Value>);
+
+impl Stage for Values {
+    type Batch = Vec<Line>;
+
+    fn add(&mut self, store: &mut Store, lines: Vec<Line>) -> Result<(), Full> {
+        let (layout, values) = (store.layout(), &mut self.0);
+        values.try_reserve(lines.len())?;
+        // The numbers and children of the nodes to intern, for each level from that of a leaf.
+        let mut by_level: Vec<Vec<(usize, Quad<usize>)>> = Vec::new();
+        for line in lines {
+            let cells = match line {
+                Line::Cells(cells) => cells,
+                Line::Children(level, children) if level < layout.leaf_level() => {
+                    joined(level, children.map(|child| values[child].cells()))
+                }
+                Line::Children(level, children) => {
+                    let height = (level - layout.leaf_level()) as usize;
+                    by_level.resize_with(by_level.len().max(height + 1), Vec::new);
+                    by_level[height].push((values.len(), children));
+                    0
+                }
+            };
+            values.push(Value(bytemuck::cast(cells)));
+        }
+        let mut ids = Vec::new();
+        for (height, nodes) in by_level.iter().enumerate() {
+            let quads = nodes.iter().map(|(_, children)| children.map(|child| values[child]));
+            if height == 0 {
+                let leaves = quads.map(|quad| layout.leaf_of_quarters(quad.map(Value::cells)));
+                store.add_leaves(&leaves.collect::<Vec<_>>(), &mut ids)?;
+            } else {
+                store.join_all(&quads.map(|quad| quad.map(Value::id)).collect::<Vec<_>>(), &mut ids)?;
             }
-            level if level == layout.leaf_level() => store.leaf(id),
-            _ => layout.leaf_of_quarters([cells, 0, 0, 0]),
-        };
-        let half = 1 << (level - 1);
-        Tree::from_cells(store, layout.cells(leaf), &Point::new(-half, FIRST_ROW - half))
+            for (&(number, _), &id) in nodes.iter().zip(&ids) {
+                values[number] = Value([id, Id::EMPTY]);
+            }
+        }
+        Ok(())
     }
 }

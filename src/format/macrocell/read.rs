@@ -8,7 +8,31 @@ use crate::format::source::Source;
 use crate::format::text::{is_fence, split_word, trim, without_closing_tag, words};
 use crate::tree::Tree;
 
+/// The numbers of a line as programs write it: up to seven digits each, with one space between.
+///
+/// Their lengths cannot be predicted, so each is read as one word, without a branch.
 #[inline(always)]
+fn five_short_numbers(line: &[u8]) -> Option<[u64; 5]> {
+    const BYTES: u64 = 0x0101_0101_0101_0101;
+    let mut padded = [0; 64];
+    padded[..40].get_mut(..line.len())?.copy_from_slice(line);
+    padded[line.len()] = b' ';
+    let (mut at, mut is_plain) = (0, true);
+    let numbers = [(); 5].map(|()| {
+        let word = u64::from_le_bytes(*padded[at..].first_chunk().unwrap_or(&[0; 8])) ^ (BYTES * 0x30);
+        // A byte that was no digit is now above 9. Its carry spoils only the bytes after it.
+        let others = (word.wrapping_add(BYTES * 0x76) | word) & (BYTES * 0x80);
+        let digits = (others | 1 << 63).trailing_zeros() as usize / 8;
+        is_plain &= (digits > 0) & (padded[at + digits] == b' ');
+        at += digits + 1;
+        let aligned = word << 8 << (56 - 8 * digits);
+        let pairs = aligned.wrapping_mul(10).wrapping_add(aligned >> 8) & 0x00ff_00ff_00ff_00ff;
+        let fours = pairs.wrapping_mul(100).wrapping_add(pairs >> 16) & 0x0000_ffff_0000_ffff;
+        fours.wrapping_mul(10_000).wrapping_add(fours >> 32) & 0xffff_ffff
+    });
+    (is_plain && at == line.len() + 1).then_some(numbers)
+}
+
 fn five_numbers(line: &[u8]) -> Option<[u64; 5]> {
     let (mut numbers, mut at) = ([0u64; 5], 0);
     for number in &mut numbers {
@@ -94,7 +118,7 @@ pub(in crate::format) fn read(source: &mut Source, reader: &mut Reader) -> Resul
     while let Some((number, line)) = source.next_line()? {
         let line = trim(line);
         let outcome = match line {
-            [b'0'..=b'9', ..] => match five_numbers(line).or_else(|| five_pasted_numbers(line)) {
+            [b'0'..=b'9', ..] => match five_short_numbers(line).or_else(|| five_numbers(line)).or_else(|| five_pasted_numbers(line)) {
                 Some(numbers) => nodes.add(numbers, &mut reader.cells),
                 None => Err(not_a_node(line)),
             },
@@ -116,4 +140,21 @@ pub(in crate::format) fn read(source: &mut Source, reader: &mut Reader) -> Resul
     }
     let root = frame.unwrap_or(nodes.last());
     nodes.into_tree(root, &mut reader.cells)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 2000, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn short_numbers_are_read_as_any_are(plain in "[0-9]{1,7}( [0-9]{1,7}){4}", odd in "[0-9]{0,9}([ /:é][0-9]{0,9}){3,5}") {
+            let parsed: Vec<u64> = plain.split(' ').map(|number| number.parse().unwrap()).collect();
+            prop_assert_eq!(five_short_numbers(plain.as_bytes()).map(Vec::from), Some(parsed));
+            prop_assert!(five_short_numbers(odd.as_bytes()).is_none_or(|read| Some(read) == five_numbers(odd.as_bytes())));
+        }
+    }
 }
