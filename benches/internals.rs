@@ -63,6 +63,7 @@ fn kernels(criterion: &mut Criterion) {
                     black_box([&tile; 9]),
                     None,
                     pass(generations),
+                    kernel::HALO,
                     &mut next,
                 ));
             });

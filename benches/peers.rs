@@ -29,6 +29,7 @@ os._exit(0)";
 
 #[derive(Clone, Copy)]
 enum Source {
+    Builtin(&'static str),
     Golly(&'static str),
     /// In the folder that `FARLIFE_PATTERNS` names.
     Large(&'static str),
@@ -105,11 +106,14 @@ fn word_after<'a>(text: &'a str, label: &str) -> Option<&'a str> {
 }
 
 fn farlife(file: &str, generations: u64) -> Option<Measurement> {
-    let run = || {
+    median(|| {
         measure(&[FARLIFE, "run", file, "-g", &generations.to_string(), "--json"], |text| {
             Some((word_after(text, "\"population\":\"")?, None))
         })
-    };
+    })
+}
+
+fn median(run: impl Fn() -> Option<Measurement>) -> Option<Measurement> {
     let mut runs = [run()?, run()?, run()?];
     runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
     runs.into_iter().nth(1)
@@ -176,6 +180,7 @@ fn locate(source: Source, scratch: &Path) -> Result<Option<PathBuf>> {
     };
     let rle = scratch.join("pattern.rle");
     Ok(match source {
+        Source::Builtin(name) => Some(make(&["convert", name], rle)?),
         Source::Golly(name) => Some(Path::new(GOLLY_PATTERNS).join(name)),
         Source::Large(name) => large(name),
         Source::LargeAsRle(name) => {
@@ -210,6 +215,63 @@ fn peers(
     ])
 }
 
+/// Jobs that only Golly can do beside us: a name, a pattern, our arguments and bgolly's.
+const JOBS: [(&str, Source, &str, &str); 3] = [
+    (
+        "tight ceiling: jagged, 2^22 in 48 MiB",
+        Source::Golly("HashLife/jagged.mc"),
+        "run -g 2^22 --memory 48M",
+        "-h -M 48 -m 4194304",
+    ),
+    (
+        "single steps: acorn, 20,000",
+        Source::Builtin("acorn"),
+        "series -g 20000 --every 1",
+        "-i 1 -m 20000",
+    ),
+    (
+        "single steps: 1000² soup, 20,000",
+        Source::Soup("1000", "B3/S23"),
+        "series -g 20000 --every 1",
+        "-i 1 -m 20000",
+    ),
+];
+
+fn print_jobs(is_wanted: impl Fn(&str) -> bool, scratch: &Path) -> Result<()> {
+    println!("\n| Job | farlife | Golly | Speed-up |\n|---|--:|--:|--:|");
+    for (name, source, ours, theirs) in JOBS.into_iter().filter(|job| is_wanted(job.0)) {
+        let Some(path) = locate(source, scratch)? else { continue };
+        let file = path.to_string_lossy();
+        let run = |program, flags: &str, read: fn(&str) -> Option<&str>| {
+            let words: Vec<&str> =
+                [program].into_iter().chain(flags.split(' ')).chain([&*file]).collect();
+            median(|| measure(&words, |text| Some((read(text)?, None))))
+                .ok_or(format!("{program} failed on {name}"))
+        };
+        let ours = run(FARLIFE, ours, |text| match text.split_once("\npopulation ") {
+            Some((_, report)) => report.lines().next(),
+            None => text.lines().last()?.split(',').nth(1),
+        })?;
+        let theirs = run("bgolly", theirs, |text| text.split_whitespace().last())?;
+        agree(name, &ours, &theirs)?;
+        let ratio = theirs.seconds / ours.seconds;
+        println!("| {name} | {} | {} | {ratio:.1}× |", cell(Some(&ours)), cell(Some(&theirs)));
+    }
+    Ok(())
+}
+
+fn agree(name: &str, ours: &Measurement, theirs: &Measurement) -> Result<()> {
+    let (ours, theirs) = (&ours.population, &theirs.population);
+    if ours != theirs {
+        return Err(format!("{name}: our population is {ours}, and a peer's {theirs}").into());
+    }
+    Ok(())
+}
+
+fn cell(run: Option<&Measurement>) -> String {
+    run.map_or("–".into(), |run| format!("{:.2} s, {} MiB", run.seconds, run.peak_bytes >> 20))
+}
+
 fn main() -> Result<()> {
     // `cargo test --all-targets` runs this too, without the flag.
     if !env::args().any(|word| word == "--bench") {
@@ -222,29 +284,15 @@ fn main() -> Result<()> {
     println!(
         "| Pattern | Generations | farlife | Golly | lifelib | gol_engines | Speed-up |\n|---|--:|--:|--:|--:|--:|--:|"
     );
-    for (name, source, count, class) in ROWS
-        .into_iter()
-        .filter(|row| wanted.is_empty() || wanted.iter().any(|part| row.0.contains(part)))
-    {
+    let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|part| name.contains(part));
+    for (name, source, count, class) in ROWS.into_iter().filter(|row| is_wanted(row.0)) {
         let Some(path) = locate(source, scratch.path())? else { continue };
         let (file, generations) =
             (path.to_string_lossy(), u64::try_from(farlife::parse_count(count)?)?);
         let peers = peers(&file, generations, class, scratch.path())?;
         let ours = farlife(&file, generations).ok_or(format!("farlife failed on {name}"))?;
-        if let Some(other) = peers.iter().flatten().find(|peer| peer.population != ours.population)
-        {
-            return Err(format!(
-                "{name}: our population is {}, and a peer's {}",
-                ours.population, other.population
-            )
-            .into());
-        }
+        peers.iter().flatten().try_for_each(|peer| agree(name, &ours, peer))?;
         let ratio = peers.iter().flatten().map(|peer| peer.seconds / ours.seconds).reduce(f64::min);
-        let cell = |run: Option<&Measurement>| {
-            run.map_or("–".into(), |run| {
-                format!("{:.2} s, {} MiB", run.seconds, run.peak_bytes >> 20)
-            })
-        };
         let others = peers.each_ref().map(|peer| cell(peer.as_ref())).join(" | ");
         println!(
             "| {name} | {count} | {} | {others} | {} |",
@@ -255,5 +303,5 @@ fn main() -> Result<()> {
     }
     let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
     println!("\nGeometric mean of {} speed-ups over the best peer: {mean:.1}×", ratios.len());
-    Ok(())
+    print_jobs(is_wanted, scratch.path())
 }

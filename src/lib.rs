@@ -61,4 +61,3 @@ pub use store::default_memory_limit;
 pub use universe::{
     Checkpoint, Comparison, Loader, Snapshot, Symmetry, Universe, builtin_patterns,
 };
-pub(crate) fn knob(name: &str, default: usize) -> usize { std::env::var(name).map_or(default, |v| v.parse().unwrap()) }

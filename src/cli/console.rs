@@ -15,7 +15,8 @@ pub fn erase_line() -> String {
 
 /// Prints a result, and a line end. A closed pipe is a quiet failure, which ends the work.
 pub fn say(text: &str) -> Outcome<()> {
-    writeln!(io::stdout().lock(), "{text}")
+    // Written in one piece, lines reach a pipe whole.
+    (io::stdout().write_all(format!("{text}\n").as_bytes()))
         .map_err(|error| Failure::from(error).about("standard output").or_signal())
 }
 

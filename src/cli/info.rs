@@ -43,7 +43,8 @@ impl Info {
 
     fn describe(&self, pattern: &Path, share: &Share) -> Outcome<Answer> {
         let started = Instant::now();
-        let mut universe = share.reading.with_threads(share.threads).open(pattern, Deadline::NEVER)?;
+        let mut universe =
+            share.reading.with_threads(share.threads).open(pattern, Deadline::NEVER)?;
         self.crop.apply(&mut universe)?;
         share.printing.show_statistics(&universe);
         let mut report = Report::about(pattern, &universe);

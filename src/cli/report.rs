@@ -113,8 +113,11 @@ impl Report {
 
     /// [`Self::state`], with the digest on a second thread if that pays.
     pub fn state_on(&mut self, universe: &Universe, threads: usize) {
+        let nodes = if threads > 1 { universe.statistics().nodes } else { 0 };
+        let second_memo = (nodes > NODES_FOR_ONE_THREAD)
+            .then(|| universe.reserve_memory(nodes * size_of::<u64>()));
+        let is_parallel = matches!(second_memo, Some(Ok(_)));
         let (population, bounds, digest) = thread::scope(|scope| {
-            let is_parallel = threads > 1 && universe.statistics().nodes > NODES_FOR_ONE_THREAD;
             let spawn = || thread::Builder::new().spawn_scoped(scope, || universe.digest()).ok();
             let helper = is_parallel.then(spawn).flatten();
             let (population, bounds) = (universe.population(), universe.bounding_box());

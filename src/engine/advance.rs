@@ -120,6 +120,7 @@ impl Run<'_> {
                 .map_or(u32::MAX, |cells| self.cone.exponent_within(cells)),
             pass_exponent: self.cone.pass_exponent(),
             has_streams: self.has_streams(),
+            has_cheap_kernel: self.kernel.is_cheap(),
             threads: self.settings.threads(),
         }
     }

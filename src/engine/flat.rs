@@ -171,7 +171,14 @@ impl Run<'_> {
         let (anchor, grid) = (self.anchor(root, Engine::Dense)?, self.rule().grid().copied());
         let (store, stop) = (&mut self.contents.store, &mut || self.watch.check().is_err());
         let mut unpack = |store: &Store| {
-            Dense::unpack(self.kernel, grid, (store, root.tree()), &anchor, max_tiles, stop)
+            Dense::unpack(
+                self.kernel,
+                (self.cone, grid),
+                (store, root.tree()),
+                &anchor,
+                max_tiles,
+                stop,
+            )
         };
         let mut unpacked = unpack(store);
         // The store's results are given up only if they can be what took the room.

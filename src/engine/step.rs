@@ -35,6 +35,7 @@ impl Run<'_> {
             stride,
             layers: &layers,
             done: plan.done,
+            is_fused: plan.is_fused,
         };
         let describe = |progress: &mut Progress, reach: Reach| {
             progress.generation.clone_from(&evolution.generation);

@@ -76,6 +76,11 @@ impl Kernel {
         self.form.run(tile::Summarise(tile))
     }
 
+    /// Whether it is Life in hardware vectors. Any other rule or form takes at least twice as long.
+    pub fn is_cheap(&self) -> bool {
+        self.is_life() && self.name() != "portable"
+    }
+
     /// Whether the cells evolve as in B3/S23.
     pub fn is_life(&self) -> bool {
         self.is_life
@@ -88,14 +93,15 @@ impl Kernel {
     }
 
     /// Writes the middle of nine tiles, after `pass`, to `next`, and returns [`Tile::changes_since`]
-    /// what `next` held before.
+    /// what `next` held before, for `reach`.
     pub fn advance_tile(
         &self,
         around: [&Tile; 9],
         border: Option<Border>,
         pass: Pass,
+        reach: usize,
         next: &mut Tile,
     ) -> u16 {
-        self.form.run(tile::Tiles { around, border, pass, next })
+        self.form.run(tile::Tiles { around, border, pass, reach, next })
     }
 }

@@ -141,9 +141,10 @@ fn tiles(window: &Window) -> [Tile; 9] {
 
 fn check_tile(case: &Case, around: &[Tile; 9], border: Option<Border>, end: &Window) {
     let (mut next, wanted) = (around[4], tiles(end)[4]);
-    let changes = case.kernel.advance_tile(around.each_ref(), border, case.pass, &mut next);
+    let reach = case.pass.generations.into();
+    let changes = case.kernel.advance_tile(around.each_ref(), border, case.pass, reach, &mut next);
     assert!(next == wanted, "{}", case.label);
-    assert_eq!(changes, wanted.changes_since(&around[4]), "{}", case.label);
+    assert_eq!(changes, wanted.changes_since(&around[4], reach), "{}", case.label);
 }
 
 #[test]
@@ -183,7 +184,7 @@ fn each_arrangement_is_told_from_the_others() {
                 let wanted = tiles(&step(&rule.tables()[0], &start, &OPEN))[4];
                 for kernel in kernels(&rule) {
                     let mut next = Tile::EMPTY;
-                    kernel.advance_tile(tiles(&start).each_ref(), None, pass, &mut next);
+                    kernel.advance_tile(tiles(&start).each_ref(), None, pass, HALO, &mut next);
                     assert!(next == wanted, "{} {name}", kernel.name());
                 }
             }
@@ -192,13 +193,25 @@ fn each_arrangement_is_told_from_the_others() {
 }
 
 #[test]
-fn a_change_affects_the_tiles_whose_windows_hold_it() {
+fn a_change_affects_the_tiles_within_its_reach() {
+    let kernels: Vec<_> = kernels(&Rule::default()).into_iter().collect();
     for (x, y) in (0..TILE_SIDE).flat_map(|x| (0..TILE_SIDE).map(move |y| (x, y))) {
         let mut tile = Tile::EMPTY;
         tile.set_row(y, 1 << x);
-        let sees = |side: usize, at: usize| [at < HALO, true, at >= TILE_SIDE - HALO][side];
-        let wanted: u16 = (0..9).map(|n| u16::from(sees(n % 3, x) && sees(n / 3, y)) << n).sum();
-        assert_eq!(tile.changes_since(&Tile::EMPTY), wanted, "({x}, {y})");
+        for reach in [1, 3, HALO] {
+            let sees = |side: usize, at: usize| [at < reach, true, at >= TILE_SIDE - reach][side];
+            let wanted: u16 =
+                (0..9).map(|n| u16::from(sees(n % 3, x) && sees(n / 3, y)) << n).sum();
+            assert_eq!(tile.changes_since(&Tile::EMPTY, reach), wanted, "({x}, {y})");
+            for kernel in &kernels {
+                // An empty window comes out empty, so its changes are the cells that were there.
+                let pass = Pass { generations: 1, odd: false };
+                assert_eq!(
+                    kernel.advance_tile([&Tile::EMPTY; 9], None, pass, reach, &mut { tile }),
+                    wanted
+                );
+            }
+        }
     }
 }
 

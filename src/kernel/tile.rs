@@ -36,30 +36,40 @@ impl Tile {
         self.0[y] = cells << HALO & OWN_COLUMNS;
     }
 
-    /// Which of the nine tiles round this one, by rows, have a window that sees a cell changed
-    /// since `before`.
+    /// Which of the nine tiles round this one, by rows, are within `reach` of a cell that has changed
+    /// since `before`. The reach is at most [`HALO`].
     #[inline(always)]
-    pub fn changes_since(&self, before: &Self) -> u16 {
+    pub fn changes_since(&self, before: &Self, reach: usize) -> u16 {
         #[inline(always)]
         fn changed(now: &[u64], before: &[u64]) -> u64 {
             now.iter().zip(before).fold(0, |any, (now, before)| any | (now ^ before))
         }
-        let top = changed(&self.0[..HALO], &before.0[..HALO]);
-        let bottom = changed(&self.0[TILE_SIDE - HALO..], &before.0[TILE_SIDE - HALO..]);
-        affected_tiles(top, changed(&self.0, &before.0), bottom)
+        let top = changed(&self.0[..reach], &before.0[..reach]);
+        let bottom = changed(&self.0[TILE_SIDE - reach..], &before.0[TILE_SIDE - reach..]);
+        affected_tiles([top, changed(&self.0, &before.0), bottom], reach)
     }
 }
 
-/// Which of the nine tiles see these columns of the top rows, of any row, and of the bottom rows.
+/// Which of the nine tiles are within `reach` of these columns of the top rows, of any row, and of the bottom rows.
 #[inline(always)]
-fn affected_tiles(top: u64, anywhere: u64, bottom: u64) -> u16 {
+fn affected_tiles([top, anywhere, bottom]: [u64; 3], reach: usize) -> u16 {
+    let beyond = WINDOW_SIDE - HALO - reach;
     let across = |columns: u64| {
-        u16::from(columns << TILE_SIDE != 0)
+        u16::from(columns << beyond != 0)
             | u16::from(columns != 0) << 1
-            | u16::from(columns >> TILE_SIDE != 0) << 2
+            | u16::from(columns >> beyond != 0) << 2
     };
     across(top) | across(anywhere) << 3 | across(bottom) << 6
 }
+
+/// Masks for the rows of a halo: some of ones and then zeros, or the other way round.
+const HALO_MASKS: [u64; 3 * HALO] = {
+    let (mut masks, mut row) = ([u64::MAX; 3 * HALO], HALO);
+    while row < 2 * HALO {
+        (masks[row], row) = (0, row + 1);
+    }
+    masks
+};
 
 /// What a window that crosses the edge of a grid holds beyond it.
 pub(crate) struct Border<'a> {
@@ -73,6 +83,7 @@ pub(super) struct Tiles<'a> {
     pub around: [&'a Tile; 9],
     pub border: Option<Border<'a>>,
     pub pass: Pass,
+    pub reach: usize,
     pub next: &'a mut Tile,
 }
 
@@ -98,17 +109,21 @@ impl Task for Tiles<'_> {
         if let Some(Border { inside, .. }) = self.border {
             window.0.iter_mut().zip(inside).for_each(|(row, inside)| *row &= inside);
         }
-        // The cells that changed in the top rows, the middle rows and the bottom rows.
-        let mut changed = [V::splat(cpu, 0); 3];
+        let reach = self.reach.min(HALO);
+        let [mut top, mut anywhere, mut bottom] = [V::splat(cpu, 0); 3];
         unrolled!(for v in 0..{ TILE_SIDE / V::LANES } {
             let y = v * V::LANES;
             let cells = V::load(cpu, &window.0[HALO + y..]).and(V::splat(cpu, OWN_COLUMNS));
-            let part = usize::from(y >= HALO) + usize::from(y >= TILE_SIDE - HALO);
-            changed[part] = changed[part].or(cells.xor(V::load(cpu, &self.next.0[y..])));
+            let changed = cells.xor(V::load(cpu, &self.next.0[y..]));
             cells.store(&mut self.next.0[y..]);
+            anywhere = anywhere.or(changed);
+            if y < HALO {
+                top = top.or(changed.and(V::load(cpu, &HALO_MASKS[HALO - reach + y..])));
+            } else if let Some(row) = y.checked_sub(TILE_SIDE - HALO) {
+                bottom = bottom.or(changed.and(V::load(cpu, &HALO_MASKS[HALO + reach + row..])));
+            }
         });
-        let [top, middle, bottom] = changed;
-        affected_tiles(columns(top), columns(top.or(middle).or(bottom)), columns(bottom))
+        affected_tiles([columns(top), columns(anywhere), columns(bottom)], reach)
     }
 }
 

@@ -42,7 +42,9 @@ impl Tags {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     #[inline(always)]
     fn equal_to(self, tags: u32) -> u32 {
-        use std::arch::x86_64::{_mm_cmpeq_epi8, _mm_movemask_epi8, _mm_set_epi64x, _mm_set1_epi32};
+        use std::arch::x86_64::{
+            _mm_cmpeq_epi8, _mm_movemask_epi8, _mm_set_epi64x, _mm_set1_epi32,
+        };
         // SAFETY: the target has SSE2.
         unsafe {
             let all = _mm_set_epi64x(self.last_four.into(), self.first_eight as i64);
@@ -257,8 +259,11 @@ mod tests {
         let first_eight = u64::from_le_bytes(first.try_into().unwrap());
         let tags = Tags { first_eight, last_four: u32::from_le_bytes(last.try_into().unwrap()) };
         for tag in 0..=u8::MAX {
-            let wanted = bytes.iter().rev().fold(0, |slots, &byte| slots << 1 | u32::from(byte == tag));
-            for found in [Tags::equal_to, Tags::equal_by_words].map(|find| find(tags, Home::at(0, tag).tags)) {
+            let wanted =
+                bytes.iter().rev().fold(0, |slots, &byte| slots << 1 | u32::from(byte == tag));
+            for found in
+                [Tags::equal_to, Tags::equal_by_words].map(|find| find(tags, Home::at(0, tag).tags))
+            {
                 assert_eq!(found % (1 << SLOTS), wanted, "{tag}");
             }
         }

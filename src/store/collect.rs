@@ -12,11 +12,9 @@ use crate::bits::set_bits;
 /// What a collection keeps, from the most to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kept {
-    /// The old nodes that are still in use, as well as all below.
+    /// The old nodes that are still in use and the very youngest, with their results, and the frontier.
     Reused,
-    /// The youngest nodes, as well as all below.
-    Recent,
-    /// Every result of every square that is kept.
+    /// The frontier and the patterns, with every result of every square that is kept.
     Results,
     /// The interrupted step's squares with their own results.
     Frontier,
@@ -26,10 +24,10 @@ pub(crate) enum Kept {
 
 /// What is tried in turn, each with the load above which it leaves too little room to work.
 const CHOICES: [(Kept, f64); 3] =
-    [(Kept::Recent, 0.6), (Kept::Results, 0.6), (Kept::Frontier, 0.75)];
+    [(Kept::Reused, 0.75), (Kept::Results, 0.6), (Kept::Frontier, 0.75)];
 
-/// The share of the nodes that count as recent.
-const RECENT_DIVISOR: usize = 4;
+/// One node in this many is young enough to be kept without having been used again.
+const RECENT_DIVISOR: usize = 32;
 
 const WORDS_BETWEEN_POLLS: usize = 1 << 10;
 
@@ -88,9 +86,8 @@ pub(super) struct Collector<'a> {
 impl Collector<'_> {
     /// Marks as much of `most` as leaves room to work, unless it is stopped first.
     pub fn choose(&mut self, most: Kept) -> Option<(Kept, Survivors)> {
-        for (kept, max_load) in [(Kept::Reused, crate::knob("LOAD", 75) as f64 / 100.0)].into_iter().chain(CHOICES).filter(|&(kept, _)| kept >= most) {
+        for (kept, max_load) in CHOICES.into_iter().filter(|&(kept, _)| kept >= most) {
             let survivors = self.mark(kept)?;
-            if crate::knob("GC", 0) == 1 { eprintln!("{kept:?} {:.2} {:?}", self.tables.load(survivors.count()), self.tables.lens()); }
             if self.tables.load(survivors.count()) <= max_load {
                 return Some((kept, survivors));
             }
@@ -110,18 +107,15 @@ impl Collector<'_> {
             let result = nodes.get(id.position()).result();
             survivors.add(if result.is_known() { result } else { id });
         }
-        if kept == Kept::Recent {
-            for position in lens.nodes - lens.nodes / RECENT_DIVISOR..lens.nodes {
-                survivors.nodes.set(position);
-            }
-        }
-        if kept == Kept::Reused {
-            survivors.nodes.add_words(self.tables.reuse.words());
-            for position in lens.nodes - lens.nodes / crate::knob("RECENT", 8)..lens.nodes {
-                survivors.nodes.set(position);
-            }
-        }
-        let seeds = (kept == Kept::Reused && crate::knob("FULL", 0) == 0).then(|| survivors.nodes.clone());
+        // Where there are seeds, only they keep their results.
+        let seeds = (kept == Kept::Reused).then(|| {
+            self.tables.reuse.add_to(&mut survivors.nodes);
+            (lens.nodes - lens.nodes / RECENT_DIVISOR..lens.nodes)
+                .for_each(|young| survivors.nodes.set(young));
+            survivors.nodes.clone()
+        });
+        let keeps_result =
+            |node| kept <= Kept::Results && seeds.as_ref().is_none_or(|seeds| seeds.has(node));
         let mut passed_already = Vec::new();
         for position in (1..lens.nodes).rev() {
             if position % (1 << 18) == 0 && (self.stop)() {
@@ -131,7 +125,7 @@ impl Collector<'_> {
             while let Some(parent) = next {
                 let node = nodes.get(parent);
                 let result =
-                    Some(node.result()).filter(|result| kept <= Kept::Results && seeds.as_ref().is_none_or(|s| s.has(parent)) && result.is_known());
+                    Some(node.result()).filter(|result| keeps_result(parent) && result.is_known());
                 for id in node.children().into_iter().take(node.arity()).chain(result) {
                     if !id.is_leaf() && id.position() > position && !survivors.has(id) {
                         passed_already.push(id.position());
@@ -177,7 +171,7 @@ impl Collector<'_> {
         let count = survivors.count();
         self.tables.nodes.cut_to(count.nodes);
         self.tables.leaves.cut_to(count.leaves);
-        self.tables.reuse.clear();
+        self.tables.reuse.age(&survivors.nodes);
         self.roots.iter().for_each(|root| root.renumber(survivors.renumbered(root.id()), epoch));
         after_stop.is_none()
     }

@@ -4,6 +4,7 @@
 //! cells or a panic, but can never race with a thread that is filling its position.
 
 use super::id::Id;
+use super::region::prefetch_whole;
 use crate::geometry::{Quad, SE};
 use crate::leaf::Leaf;
 use bytemuck::{Pod, Zeroable};
@@ -26,6 +27,10 @@ pub(super) unsafe trait Entry: Zeroable + Send + Sync {
     fn touch(&self);
     fn hash(key: &Self::Key) -> u64;
     fn same(a: &Self::Key, b: &Self::Key) -> bool;
+
+    /// Starts loading the entries that a key names.
+    #[inline(always)]
+    fn prefetch_parts(_: &Self::Key, _: &[Self]) {}
 
     #[inline(always)]
     fn is_blank(key: &Self::Key) -> bool {
@@ -121,6 +126,12 @@ unsafe impl Entry for Node {
 
     fn touch(&self) {
         let _ = self.result.compare_exchange(0, 0, Relaxed, Relaxed);
+    }
+
+    #[inline(always)]
+    fn prefetch_parts(key: &Quad<Id>, nodes: &[Self]) {
+        // A leaf or a job's question is no position here, and a fetch from far outside would be slow.
+        key.iter().for_each(|child| prefetch_whole(nodes, (child.0 as usize).min(nodes.len() - 1)));
     }
 
     #[inline(always)]

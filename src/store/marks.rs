@@ -31,6 +31,7 @@ impl Marks {
         self.words[position / 64] |= 1 << (position % 64);
     }
 
+    /// They must have no member past the last position.
     pub fn add_words(&mut self, words: impl Iterator<Item = u64>) {
         self.words.iter_mut().zip(words).for_each(|(word, more)| *word |= more);
     }

@@ -47,7 +47,9 @@ use tables::Tables;
 /// A pass over a store of more bytes than this takes longer than a stop should wait.
 const LARGE: usize = 1 << 29;
 
-static YOUNG: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| crate::knob("YOUNG", 16));
+/// A node is old once this part of the capacity has been filled after it.
+const YOUNG_DIVISOR: usize = 8;
+
 pub(crate) struct Store {
     tables: Tables,
     layout: Layout,
@@ -321,7 +323,11 @@ impl Store {
     #[inline]
     pub fn note_use(&self, jobs: &[Id]) {
         if self.tables.reuse.is_on() {
-            let young = self.tables.nodes.len().saturating_sub(self.tables.nodes.capacity() / *YOUNG);
+            let young = self
+                .tables
+                .nodes
+                .len()
+                .saturating_sub(self.tables.nodes.capacity() / YOUNG_DIVISOR);
             self.tables.reuse.note(jobs, young);
         }
     }

@@ -19,7 +19,7 @@ const ENTRIES_PER_BUCKET: usize = 8;
 
 /// The keys that go through one stage of a lookup together. Their waits for memory about fill the
 /// processor's queue, and the other stages then take about as long as one wait.
-static GROUP: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| crate::knob("GROUP", 32));
+const GROUP: usize = 32;
 
 /// The entries that one thread indexes between chances to stop.
 const INDEXED_AT_A_TIME: usize = 1 << 19;
@@ -148,19 +148,26 @@ impl<E: Entry> Table<E> {
         self.refresh(cursor);
         homes.clear();
         ids.clear();
-        let size = *GROUP;
-        let group = |number: usize| (number * size).min(keys.len())..((number + 1) * size).min(keys.len());
+        let group = |number: usize| {
+            (number * GROUP).min(keys.len())..((number + 1) * GROUP).min(keys.len())
+        };
         self.find_homes(&keys[group(0)], homes);
-        if keys.len() <= size {
+        if keys.len() <= GROUP {
             self.guess(homes, ids);
+            self.add_unmatched(cursor, keys, homes, ids)?;
             return self.confirm(cursor, keys, homes, ids);
         }
         self.find_homes(&keys[group(1)], homes);
         self.guess(&homes[group(0)], ids);
-        for number in 0..keys.len().div_ceil(size) {
+        for number in 0..keys.len().div_ceil(GROUP) {
             self.find_homes(&keys[group(number + 2)], homes);
             self.guess(&homes[group(number + 1)], ids);
-            self.confirm(cursor, &keys[group(number)], &homes[group(number)], &mut ids[group(number)])?;
+            self.confirm(
+                cursor,
+                &keys[group(number)],
+                &homes[group(number)],
+                &mut ids[group(number)],
+            )?;
         }
         Ok(())
     }
@@ -187,9 +194,35 @@ impl<E: Entry> Table<E> {
         }));
     }
 
+    /// Adds the keys whose tags matched nothing. A lone group has no other to overlap its waits with,
+    /// so this is done while its guesses are on their way, and fetches what a new node needs next.
+    #[inline(always)]
+    fn add_unmatched(
+        &self,
+        cursor: &mut Cursor,
+        keys: &[E::Key],
+        homes: &[Home],
+        ids: &mut [Id],
+    ) -> Result<(), Full> {
+        let is_unmatched = |(id, key): (&Id, &E::Key)| id.is_empty() & !E::is_blank(key);
+        let unmatched = ids
+            .iter()
+            .zip(keys)
+            .rev()
+            .fold(0, |bits: u64, pair| bits * 2 + u64::from(is_unmatched(pair)));
+        set_bits(unmatched).for_each(|at| E::prefetch_parts(&keys[at as usize], &self.entries));
+        if unmatched == 0 { Ok(()) } else { self.correct(cursor, unmatched, keys, homes, ids) }
+    }
+
     /// Corrects the guesses that were wrong, and adds the keys that are new.
     #[inline(always)]
-    fn confirm(&self, cursor: &mut Cursor, keys: &[E::Key], homes: &[Home], ids: &mut [Id]) -> Result<(), Full> {
+    fn confirm(
+        &self,
+        cursor: &mut Cursor,
+        keys: &[E::Key],
+        homes: &[Home],
+        ids: &mut [Id],
+    ) -> Result<(), Full> {
         let entries = self.entries.as_ptr();
         let wrong = ids.iter().zip(keys).rev().fold(0, |wrong: u64, (id, key)| {
             // SAFETY: the position is 0 or was acquired from the index, so it is in the arena, and its
@@ -201,7 +234,14 @@ impl<E: Entry> Table<E> {
     }
 
     #[inline(never)]
-    fn correct(&self, cursor: &mut Cursor, wrong: u64, keys: &[E::Key], homes: &[Home], ids: &mut [Id]) -> Result<(), Full> {
+    fn correct(
+        &self,
+        cursor: &mut Cursor,
+        wrong: u64,
+        keys: &[E::Key],
+        homes: &[Home],
+        ids: &mut [Id],
+    ) -> Result<(), Full> {
         for at in set_bits(wrong).map(|at| at as usize) {
             ids[at] = self.intern_at(cursor, &keys[at], homes[at])?;
         }

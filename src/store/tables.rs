@@ -12,6 +12,10 @@ const MIN_CAPACITY: usize = 128;
 /// and saving a pattern cannot fail, however full the store is.
 const MEMO_BYTES: usize = size_of::<u64>();
 
+/// The part of that which counts against the limit. A memo is that large only if the pattern fills
+/// the store, and the rest then fits in the tenth by which the process may pass its limit.
+const RESERVED_MEMO_BYTES: usize = 5;
+
 /// A smaller table than this grows fourfold, since its memory costs less than making its index again.
 const SMALL_CAPACITY: usize = 1 << 18;
 
@@ -46,7 +50,7 @@ impl Sizes {
     fn bytes(self) -> usize {
         self.nodes * Table::<Node>::BYTES_PER_ENTRY
             + self.leaves * Table::<StoredLeaf>::BYTES_PER_ENTRY
-            + self.memo_bytes()
+            + (self.nodes + self.leaves) * RESERVED_MEMO_BYTES
     }
 }
 

@@ -40,7 +40,7 @@ fn a_sweep_that_is_stopped_keeps_the_rooted_squares() {
         let stop = &mut || asked.next() == Some(polls);
         let mut collector = Collector { tables: &mut store.tables, roots, frontier: &[], stop };
         let [recent, rooted] =
-            [Kept::Recent, Kept::Roots].map(|kept| collector.mark(kept).unwrap());
+            [Kept::Reused, Kept::Roots].map(|kept| collector.mark(kept).unwrap());
         assert!(!collector.sweep(recent, Some(&rooted), Epoch::next()));
         store.keep_only_roots();
         assert_eq!(store.lens(), Sizes { nodes: held.len() + 1, leaves: held.len() + 1 });
@@ -58,7 +58,7 @@ fn collections_that_are_always_stopped_still_make_room() {
         square = store.join([square; 4]).unwrap();
     }
     for has_room in [false, true] {
-        assert_eq!(store.collect(Kept::Recent, &[], &mut || true), None);
+        assert_eq!(store.collect(Kept::Reused, &[], &mut || true), None);
         assert_eq!(store.lens().nodes == 1, has_room);
     }
 }

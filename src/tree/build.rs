@@ -134,7 +134,8 @@ impl RowBuilder {
 
     #[cold]
     fn flush(&mut self, store: &mut Store) -> Result<(), Full> {
-        let count = self.touched.iter().map(|word| word.count_ones() as usize).sum::<usize>() + self.far.len();
+        let count = self.touched.iter().map(|word| word.count_ones() as usize).sum::<usize>()
+            + self.far.len();
         if count == 0 {
             return Ok(());
         }
@@ -172,7 +173,11 @@ pub(super) struct Strip {
 impl Stage for Joiner {
     type Batch = Strip;
 
-    fn add(&mut self, store: &mut Store, Strip { y, columns, leaves, mut toggles }: Strip) -> Result<(), Full> {
+    fn add(
+        &mut self,
+        store: &mut Store,
+        Strip { y, columns, leaves, mut toggles }: Strip,
+    ) -> Result<(), Full> {
         if toggles.is_empty() {
             return self.push_leaves(store, y, &columns, &leaves);
         }

@@ -41,10 +41,17 @@ impl Joiner {
     }
 
     /// [`Self::push`] for leaves of one column each, which is faster.
-    pub fn push_leaves(&mut self, store: &mut Store, y: u64, columns: &[u64], leaves: &[Leaf]) -> Result<(), Full> {
+    pub fn push_leaves(
+        &mut self,
+        store: &mut Store,
+        y: u64,
+        columns: &[u64],
+        leaves: &[Leaf],
+    ) -> Result<(), Full> {
         let mut ids = Vec::new();
         store.add_leaves(leaves, &mut ids)?;
-        let spans = columns.iter().zip(ids).map(|(&column, id)| Span { columns: column..column + 1, id });
+        let spans =
+            columns.iter().zip(ids).map(|(&column, id)| Span { columns: column..column + 1, id });
         self.place(store, 0, Row { y, spans: spans.collect() })
     }
 

@@ -76,7 +76,8 @@ impl<S: Stage> Pipeline<S> {
         let (sender, receiver) = mpsc::sync_channel::<Vec<S::Batch>>(WAITING);
         let work = move || {
             let (mut store, mut stage) = take.recv().ok()?;
-            let outcome = receiver.into_iter().flatten().try_for_each(|batch| stage.add(&mut store, batch));
+            let outcome =
+                receiver.into_iter().flatten().try_for_each(|batch| stage.add(&mut store, batch));
             Some((store, stage, outcome))
         };
         if let Ok(thread) = thread::Builder::new().spawn(work) {

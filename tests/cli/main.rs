@@ -6,6 +6,7 @@ mod blocked;
 mod commands;
 mod long_runs;
 mod many;
+mod memory;
 #[cfg(unix)]
 mod saving;
 mod support;

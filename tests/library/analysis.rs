@@ -191,6 +191,10 @@ fn a_bystander_does_not_lengthen_a_guns_period() {
 fn hexagonal_apgcodes_are_the_least_over_twelve_orientations() {
     for domino in ["o$bo!", "2o!", "o$o!"] {
         let analysis = rle("B2/S34H", domino);
-        assert_eq!((analysis.apgcode.as_deref(), analysis.notes.len()), (Some("xp2_3"), 0), "{domino}");
+        assert_eq!(
+            (analysis.apgcode.as_deref(), analysis.notes.len()),
+            (Some("xp2_3"), 0),
+            "{domino}"
+        );
     }
 }

@@ -46,14 +46,15 @@ fn streams_that_pass_go_from_hashlife_to_streamlife() {
 fn tiles_that_outgrow_the_memory_go_back_to_hashlife() {
     let mut cells = soup(4, (0, 0), (128, 128));
     cells.extend(placed("max", 0, |(x, y)| (x + 50_000, y)));
-    let [chosen, wanted] = [(Engine::Dense, Engine::Auto), (Engine::Hashlife, Engine::Hashlife)].map(|(first, then)| {
-        let mut universe = universe("B3/S23", &cells, first);
-        universe.advance(1).unwrap();
-        universe.set_engine(then);
-        universe.set_memory_limit(2 << 20);
-        universe.advance(16_383).unwrap();
-        universe
-    });
+    let [chosen, wanted] = [(Engine::Dense, Engine::Auto), (Engine::Hashlife, Engine::Hashlife)]
+        .map(|(first, then)| {
+            let mut universe = universe("B3/S23", &cells, first);
+            universe.advance(1).unwrap();
+            universe.set_engine(then);
+            universe.set_memory_limit(2 << 20);
+            universe.advance(16_383).unwrap();
+            universe
+        });
     assert_eq!(chosen.digest(), wanted.digest());
 }
 
@@ -66,7 +67,8 @@ fn single_steps_stay_on_tiles_and_a_jump_leaves_them() {
         let before = acorn.statistics();
         (0..100).for_each(|_| acorn.advance(1).unwrap());
         // Packing the cells after a step would add nodes for the gliders' new places.
-        acorn.statistics().nodes == before.nodes && acorn.statistics().cell_updates > before.cell_updates
+        acorn.statistics().nodes == before.nodes
+            && acorn.statistics().cell_updates > before.cell_updates
     });
     assert!(is_on_tiles && acorn.population() == 633u32.into(), "{nodes} nodes");
     acorn.advance(1u64 << 50).unwrap();

@@ -72,7 +72,10 @@ pub struct Play {
 impl Play {
     pub fn execute(self) -> Outcome {
         let name = label(&self.pattern);
-        let mut universe = self.reading.with_threads(self.stepping.threads.count()).open(&self.pattern, Deadline::NEVER)?;
+        let mut universe = self
+            .reading
+            .with_threads(self.stepping.threads.count())
+            .open(&self.pattern, Deadline::NEVER)?;
         let start = self.distance.target(&universe).map_err(|failure| failure.about(&name))?;
         self.stepping.apply(&mut universe);
         if terminal::shows_output() {

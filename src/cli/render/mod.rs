@@ -87,8 +87,11 @@ impl Render {
         let is_output_taken = job.target.sink.is_standard_output() && !job.holds_text();
 
         let name = label(&self.pattern);
-        let mut universe = (self.reading.with_threads(self.stepping.threads.count()).open(&self.pattern, deadline))
-            .map_err(|failure| self.printing.show_stop(&self.pattern, failure, is_output_taken))?;
+        let mut universe = (self
+            .reading
+            .with_threads(self.stepping.threads.count())
+            .open(&self.pattern, deadline))
+        .map_err(|failure| self.printing.show_stop(&self.pattern, failure, is_output_taken))?;
         let goal = self.distance.target(&universe).map_err(|failure| failure.about(&name))?;
         self.stepping.apply(&mut universe);
         job.picture(&universe).check(&universe)?;

@@ -16,9 +16,17 @@ use farlife::{BigInt, BigUint, Rect, Universe, parse_count};
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 use plot::Plot;
-use std::{path::PathBuf, time::Duration};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 const DEFAULT_ROWS: u8 = 100;
+
+/// Rows that come quicker than this are printed together, since a write would take as long as a step.
+const QUICK_ROW: Duration = Duration::from_micros(100);
+
+/// A pipe takes this much whole, so a stop never cuts a row in two.
+const HELD_BYTES: usize = 3 << 10;
+
 const BOX_COLUMNS: [&str; 6] = ["min_x", "min_y", "max_x", "max_y", "width", "height"];
 
 /// Print the population and bounding box at many generations, as CSV or JSON lines
@@ -62,8 +70,11 @@ impl Series {
         let (line, name) = (ProgressLine::new(self.printing), label(&self.pattern));
         let deadline = stop::enforce(Deadline::after(self.timeout));
         let is_output_taken = self.plot.as_deref().is_some_and(is_standard_output);
-        let mut universe = (self.reading.with_threads(self.stepping.threads.count()).open(&self.pattern, deadline))
-            .map_err(|failure| self.printing.show_stop(&self.pattern, failure, is_output_taken))?;
+        let mut universe = (self
+            .reading
+            .with_threads(self.stepping.threads.count())
+            .open(&self.pattern, deadline))
+        .map_err(|failure| self.printing.show_stop(&self.pattern, failure, is_output_taken))?;
         self.stepping.apply(&mut universe);
         let (first, last) = (universe.generation().clone(), self.distance.target(&universe)?);
         let mut plot = self
@@ -74,14 +85,29 @@ impl Series {
         let every =
             self.every.clone().unwrap_or_else(|| (&last - &first).div_ceil(&DEFAULT_ROWS.into()));
 
+        let mut rows = String::new();
         if !self.printing.json {
-            self.say(&format!("generation,population,{}", BOX_COLUMNS.join(",")), plot.as_ref())?;
+            rows = format!("generation,population,{}\n", BOX_COLUMNS.join(","));
         }
-        let mut stop = None;
+        let (mut stop, mut last_row) = (None, None);
         loop {
-            line.erase();
-            let (row, population) = self.row(&mut universe, stop.as_ref())?;
-            let printed = self.say(&row, plot.as_ref());
+            let (row, population) = self.row(&mut universe, stop.as_ref()).inspect_err(|_| {
+                // The failure matters more than one to print what came before it.
+                let _ = self.say(&mut rows, plot.as_ref());
+            })?;
+            rows.extend([&row, "\n"]);
+            let now = Instant::now();
+            let is_quick =
+                last_row.replace(now).is_some_and(|last| now - last < QUICK_ROW) && !self.log;
+            let mut printed = Ok(());
+            if !is_quick
+                || rows.len() >= HELD_BYTES
+                || stop.is_some()
+                || *universe.generation() == last
+            {
+                line.erase();
+                printed = self.say(&mut rows, plot.as_ref());
+            }
             if let Some(stop) = stop {
                 return Err(stop);
             }
@@ -99,15 +125,18 @@ impl Series {
             };
             let (before, mut control) =
                 (universe.generation().clone(), line.control(Some(&last), deadline.time_left()));
-            let _hold = stop::hold();
+            let hold = stop::hold();
             stop = universe
                 .advance_with(step.min(&last - &before), &mut control)
                 .err()
                 .map(|error| self.stopped(error).about(&name));
+            drop(hold);
             // JSON marks the state that a stop reached; in CSV it would pass for a regular row.
             if let Some(failure) =
                 stop.take_if(|stop| !self.printing.json || stop.status == Status::BadInput)
             {
+                line.erase();
+                let _ = self.say(&mut rows, plot.as_ref());
                 return Err(failure);
             }
         }
@@ -116,12 +145,14 @@ impl Series {
         Ok(Status::Done)
     }
 
-    /// A closed pipe ends the series, unless there is a plot still to make.
-    fn say(&self, row: &str, plot: Option<&Plot>) -> Outcome<()> {
+    /// Prints `rows` and clears them. A closed pipe ends the series, unless there is a plot still to make.
+    fn say(&self, rows: &mut String, plot: Option<&Plot>) -> Outcome<()> {
+        let rows = std::mem::take(rows);
+        let Some(row) = rows.strip_suffix('\n') else { return Ok(()) };
         match plot {
             None => console::say(row),
             Some(plot) if plot.is_standard_output() => {
-                console::aside(&format!("{row}\n"));
+                console::aside(&rows);
                 Ok(())
             }
             Some(_) => console::say_if_open(row),
@@ -141,8 +172,7 @@ impl Series {
         let _hold = stop.map(|_| stop::hold());
         let whole = self.crop.crop.as_ref().map(|_| universe.snapshot());
         self.crop.apply(universe)?;
-        let (population, bounds) =
-            (universe.population(), universe.bounding_box());
+        let (population, bounds) = (universe.population(), universe.bounding_box());
         whole.map_or(Ok(()), |whole| universe.restore(&whole))?;
         let generation = universe.generation();
         let row = if self.printing.json {

@@ -12,8 +12,9 @@ mod slots;
 
 use crate::bits::set_bits;
 use crate::geometry::{Cell, Point, Rect};
-use crate::kernel::{Border, Kernel, Pass, TILE_SIDE, Tile};
+use crate::kernel::{Border, HALO, Kernel, Pass, TILE_SIDE, Tile};
 use crate::layout::Layout;
+use crate::light_cone::LightCone;
 use crate::rule::Grid;
 use crate::store::{Budget, Full, Reservation, Store};
 use crate::tree::Tree;
@@ -34,7 +35,7 @@ const BYTES_PER_PACKED_TILE: usize = 600;
 const SEAM_BYTES_AHEAD: usize = 64 << 10;
 
 /// The tiles that one thread advances without offering any to another.
-const BATCH: usize = 12;
+const BATCH: usize = 24;
 
 /// The tiles that are made between chances to stop. One with seams takes some 50 µs.
 const MADE_AT_A_TIME: usize = 1024;
@@ -42,6 +43,7 @@ const MADE_AT_A_TIME: usize = 1024;
 pub(crate) struct Dense {
     kernel: Arc<Kernel>,
     layout: Layout,
+    cone: LightCone,
     /// Cells are counted from here.
     anchor: Point,
     slots: Slots,
@@ -71,7 +73,7 @@ type Resize<'a> = &'a mut dyn FnMut(&mut Reservation, usize) -> Result<(), Full>
 impl Dense {
     fn empty(
         kernel: &Arc<Kernel>,
-        layout: Layout,
+        (layout, cone): (Layout, LightCone),
         grid: Option<Grid>,
         anchor: Point,
         budget: &Budget,
@@ -79,6 +81,7 @@ impl Dense {
         Ok(Self {
             kernel: Arc::clone(kernel),
             layout,
+            cone,
             anchor,
             slots: Slots::new(grid),
             now: Buffer::new()?,
@@ -96,8 +99,13 @@ impl Dense {
     }
 
     pub fn try_clone(&self, store: &mut Store) -> Result<Self, Full> {
-        let mut copy =
-            Self::empty(&self.kernel, self.layout, None, self.anchor.clone(), store.budget())?;
+        let mut copy = Self::empty(
+            &self.kernel,
+            (self.layout, self.cone),
+            None,
+            self.anchor.clone(),
+            store.budget(),
+        )?;
         let used = self.slots.len();
         copy.grow_to(used, self.slots.seam_bytes, &mut |held, bytes| store.make_room(held, bytes))?;
         copy.slots.clone_from(&self.slots);
@@ -179,7 +187,7 @@ impl Dense {
                     self.before.mark_changed(slot);
                 }
                 self.awake[slot] |= u8::from(self.before.tiles[slot] != Tile::EMPTY);
-                self.wake_around(slot, self.now.tiles[slot].changes_since(&Tile::EMPTY));
+                self.wake_around(slot, self.now.tiles[slot].changes_since(&Tile::EMPTY, HALO));
             }
         }
         if self.slots.len() >= self.prune_at {
@@ -206,8 +214,15 @@ impl Dense {
         (self.is_all_awake, self.packed) = (false, OnceLock::new());
         self.list_active();
         let mut active = mem::take(&mut self.active);
-        let sources =
-            Sources { kernel: &self.kernel, slots: &self.slots, tiles: &self.now.tiles, pass };
+        // Tiles sleep through the next pass only if it is like the last, so it will see no further than that.
+        let reach = last.map_or(HALO, |last| self.cone.cells_in(last.generations.into()) as usize);
+        let sources = Sources {
+            kernel: &self.kernel,
+            slots: &self.slots,
+            tiles: &self.now.tiles,
+            pass,
+            reach,
+        };
         sources.advance(&mut active, &mut self.before.tiles, 0, is_parallel);
         mem::swap(&mut self.now, &mut self.before);
         for &(slot, changes) in active.iter().filter(|(_, changes)| *changes != 0) {
@@ -283,6 +298,7 @@ struct Sources<'a> {
     slots: &'a Slots,
     tiles: &'a [Tile],
     pass: Pass,
+    reach: usize,
 }
 
 impl Sources<'_> {
@@ -314,10 +330,10 @@ impl Sources<'_> {
     fn advance_tile(&self, slot: &Slot, next: &mut Tile) -> u16 {
         let around = array::from_fn(|direction| &self.tiles[slot.around[direction] as usize]);
         let Some(seams) = &slot.seams else {
-            return self.kernel.advance_tile(around, None, self.pass, next);
+            return self.kernel.advance_tile(around, None, self.pass, self.reach, next);
         };
         let images = seams.images(|at| &self.tiles[self.slots.find(at)]);
         let border = Border { inside: &seams.inside, images: images.as_ref() };
-        self.kernel.advance_tile(around, Some(border), self.pass, next)
+        self.kernel.advance_tile(around, Some(border), self.pass, self.reach, next)
     }
 }

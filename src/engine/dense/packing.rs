@@ -4,6 +4,7 @@ use super::lattice::{SIDE, corner_of, tile_of};
 use super::{BYTES_PER_PACKED_TILE, BYTES_PER_TILE, Dense};
 use crate::geometry::Point;
 use crate::kernel::{Kernel, Tile};
+use crate::light_cone::LightCone;
 use crate::rule::Grid;
 use crate::store::{Budget, Full, Reservation, Sizes, Stop, Store};
 use crate::tree::Tree;
@@ -16,7 +17,7 @@ impl Dense {
     /// The cells of `tree`, counted from `anchor`, in at most `max_tiles`. `None` if it was stopped.
     pub fn unpack(
         kernel: &Arc<Kernel>,
-        grid: Option<Grid>,
+        (cone, grid): (LightCone, Option<Grid>),
         (store, tree): (&Store, Tree),
         anchor: &Point,
         max_tiles: usize,
@@ -33,7 +34,7 @@ impl Dense {
         {
             return Err(Full);
         }
-        let mut dense = Self::empty(kernel, layout, grid, anchor.clone(), budget)?;
+        let mut dense = Self::empty(kernel, (layout, cone), grid, anchor.clone(), budget)?;
         dense.grow_to(1, 0, &mut Reservation::resize)?;
         let mut last = None;
         for (corner, id) in tree.leaves(store, anchor) {

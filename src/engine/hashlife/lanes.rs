@@ -56,9 +56,23 @@ impl Lanes {
         let lane = |(x, y): Cell| x * i64::from(axis.1) - y * i64::from(axis.0);
         let layout = store.layout();
         let start;
-        if level == layout.leaf_level() {
+        if level == layout.block_level() {
+            // A leaf is too small to have a gap that another layer could use.
             start = self.spans.len();
-            self.spans.extend(layout.cells(store.leaf(id)).map(|cell| (lane(cell), lane(cell))));
+            for (leaf, quadrant) in
+                store.block(id).iter().zip(0..).filter(|(leaf, _)| !leaf.is_empty())
+            {
+                let offset = lane((quadrant % 2, quadrant / 2)) << (level - 1);
+                let rows = (0..layout.leaf_side()).map(|y| (layout.live_row(leaf, y), y as i64));
+                let ends = rows.filter(|&(row, _)| row != 0).flat_map(|(row, y)| {
+                    [row.trailing_zeros(), row.ilog2()].map(|x| offset + lane((x.into(), y)))
+                });
+                self.spans.push(
+                    ends.fold((i64::MAX, i64::MIN), |(first, last), at| {
+                        (first.min(at), last.max(at))
+                    }),
+                );
+            }
         } else {
             let below = store.children(id).map(|child| self.of(store, child, level - 1, axis));
             start = self.spans.len();

@@ -92,6 +92,8 @@ pub(crate) struct Request<'a> {
     pub layers: &'a [Root],
     /// The generations that earlier work on the step amounts to.
     pub done: f64,
+    /// Whether squares of four blocks go to the kernel whole. The results are the same either way.
+    pub is_fused: bool,
 }
 
 impl Request<'_> {
@@ -181,7 +183,7 @@ impl Hashlife {
                 let frontier: Vec<Id> = frontiers.flatten().collect();
                 self.traffic = PerEpoch::default();
                 let stop = &mut || ask(meter.reach, bytes) == Signal::Stop;
-                let kept = store.collect(if crate::knob("REUSE", 1) == 1 { Kept::Reused } else { Kept::Recent }, &frontier, stop);
+                let kept = store.collect(Kept::Reused, &frontier, stop);
                 return Ok(kept.map_or(Outcome::Paused, Outcome::Collected));
             }
         }
@@ -191,7 +193,7 @@ impl Hashlife {
     fn reserve(&mut self, store: &mut Store, request: &Request) -> Result<usize, Full> {
         let (level, limit) = (request.level(), store.budget().limit());
         let lists = level as usize * request.threads * LIST_BYTES;
-        let chunk = (limit / LISTS_DIVISOR / lists).clamp(1, crate::knob("CHUNK", MAX_CHUNK));
+        let chunk = (limit / LISTS_DIVISOR / lists).clamp(1, MAX_CHUNK);
         let stacks = level.saturating_sub(SHALLOW_LEVELS) as usize * request.threads * FRAME_BYTES;
         let mut bytes = lists * chunk + stacks;
         if request.layers.len() == 2 {
@@ -230,7 +232,7 @@ impl Hashlife {
         }
 
         let (team, layout) = (&Team::new(threads), store.layout());
-        let base_level = layout.block_level() + *FUSE;
+        let base_level = layout.block_level() + Level::from(request.is_fused);
         let step = Step { store, kernel, traffic, team, layout, cone, stride, base_level, chunk };
         let (own, helpers) =
             self.scratches[..threads].split_first_mut().expect("there is a thread");
@@ -254,9 +256,6 @@ impl Hashlife {
         squares.into_iter().map(|id| Ok(Tree::new(store, id, level - 1).trimmed(store)?)).collect()
     }
 }
-
-static FUSE: std::sync::LazyLock<u32> =
-    std::sync::LazyLock::new(|| std::env::var("FUSE").map_or(1, |v| v.parse().unwrap()));
 
 fn lane_bytes(store: &Store) -> usize {
     let least = LEAST_LANE_BYTES.min(store.budget().limit() / LISTS_DIVISOR);

@@ -28,9 +28,7 @@ impl Worker<'_> {
                 Layers::Two => worker.evolve_pairs(rank.level, squares)?,
             }
             let nodes = worker.step.store.nodes();
-            jobs.iter()
-                .zip(squares)
-                .for_each(|(&job, result)| nodes.get(job).set_result(*result));
+            jobs.iter().zip(squares).for_each(|(&job, result)| nodes.get(job).set_result(*result));
             Ok(())
         })
     }

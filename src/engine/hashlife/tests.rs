@@ -21,8 +21,15 @@ fn digest_after(
     let root =
         Root::make(store, |store| Tree::from_cells(store, soup(), &Point::default())).unwrap();
     let (kernel, cone) = (&Kernel::new(&Rule::default()).unwrap(), LightCone::NEAREST);
-    let request =
-        Request { kernel, cone, threads, stride: Stride::Power(9), layers: &[root], done: 0.0 };
+    let request = Request {
+        kernel,
+        cone,
+        threads,
+        stride: Stride::Power(9),
+        layers: &[root],
+        done: 0.0,
+        is_fused: true,
+    };
     let mut hashlife = Hashlife::new(store);
     spoil(&mut hashlife, store, &request);
 

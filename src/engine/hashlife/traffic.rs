@@ -119,7 +119,7 @@ pub(crate) fn block_headings(store: &Store, kernel: &Kernel, block: Id) -> u8 {
         }
     }
     let around = std::array::from_fn(|n| if n == 4 { &now } else { &Tile::EMPTY });
-    kernel.advance_tile(around, None, Pass { generations: RIM as u8, odd: false }, &mut later);
+    kernel.advance_tile(around, None, Pass { generations: RIM as u8, odd: false }, 0, &mut later);
     let inner_columns = (1 << (2 * side - RIM)) - (1 << RIM);
     let moves = |(dx, dy): Cell| {
         let moved = |y: usize| now.row((y as i64 - dy) as usize) << (dx + 2) >> 2;

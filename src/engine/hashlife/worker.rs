@@ -19,7 +19,6 @@ use std::hint::select_unpredictable;
 /// Squares computed between polls: a few hundred microseconds' worth.
 const POLL_EVERY: u64 = 1024;
 
-static SHARE: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| crate::knob("SHARE", 4));
 /// The step must unwind: the store is full, or the caller wants it back.
 pub(super) struct Halt;
 
@@ -246,15 +245,14 @@ impl<'a> Worker<'a> {
         let team = self.step.team;
         // A shorter list than this is computed before a handover to another core would pay.
         let worthwhile = match rank.level - self.step.layout.block_level() {
-            0 => 64,
-            1 => 16,
-            2 => 8,
-            3..=4 => 4,
-            5..=6 => 3,
-            _ => 2,
+            0 => 128,
+            1 => 24,
+            2 => 16,
+            3..=4 => 8,
+            5..=6 => 6,
+            _ => 4,
         };
-        let worthwhile = worthwhile * *SHARE / 4;
-        while jobs.len() >= worthwhile.max(2) && team.size() > 1 {
+        while jobs.len() >= worthwhile && team.size() > 1 {
             let (kept, given) = jobs.split_at(jobs.len() / 2);
             let index = self.index;
             let taken = (0..team.size().min(5) - 1).any(|_| {

@@ -12,7 +12,8 @@ const GLIDER: [Cell; 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 const BLOCK: [Cell; 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
 
 fn with_run(test: impl FnOnce(&mut Run)) {
-    let cache = Cache::new(Store::new(&Budget::new(1 << 28), Layout::Bits).unwrap(), Rule::default());
+    let cache =
+        Cache::new(Store::new(&Budget::new(1 << 28), Layout::Bits).unwrap(), Rule::default());
     let (statistics, control) = (&mut Statistics::default(), &mut Control::new());
     test(&mut Run::new(&cache, Settings::default(), statistics, control).unwrap());
 }
@@ -54,7 +55,8 @@ fn a_tape_says_how_far_the_pattern_is_from_repeating() {
         let start = state(run, &tape, 1000);
         let read = Tape::read(run, start).unwrap();
         for after in [0, 1, 23, 50] {
-            let again = state(run, &moved(&stepped(&tape, after), (65, -65)), 1000 + 438_852 + after);
+            let again =
+                state(run, &moved(&stepped(&tape, after), (65, -65)), 1000 + 438_852 + after);
             assert_eq!(read.guess(run, &again).unwrap(), Some(438_852u32.into()), "{after}");
             let merely_later = state(run, &stepped(&tape, after), 1000 + after);
             assert_eq!(read.guess(run, &merely_later).unwrap(), None);
@@ -66,7 +68,9 @@ fn a_tape_says_how_far_the_pattern_is_from_repeating() {
 fn a_guess_is_leapt_by_only_if_it_is_a_period() {
     let flotilla = [GLIDER.to_vec(), moved(&GLIDER, (40, 3))].concat();
     let with_block = [GLIDER.to_vec(), moved(&BLOCK, (40, 3))].concat();
-    for (cells, period, is_right) in [(&flotilla, 12u8, true), (&flotilla, 10, false), (&with_block, 12, false)] {
+    for (cells, period, is_right) in
+        [(&flotilla, 12u8, true), (&flotilla, 10, false), (&with_block, 12, false)]
+    {
         for (now, target) in [(0, 1003), (5, 1000), (30, 1001), (30, 1010)] {
             with_run(|run| {
                 let guess = Some((state(run, cells, 0), period.into()));
@@ -76,8 +80,14 @@ fn a_guess_is_leapt_by_only_if_it_is_a_period() {
                 assert_eq!(leap.proven.is_some(), is_right);
 
                 leap.advance(run, &mut evolution, &target.into()).unwrap();
-                let (found, wanted) = (run.state_of(&mut evolution).unwrap(), state(run, &stepped(cells, target), target));
-                assert_eq!((found.root.tree(), found.generation), (wanted.root.tree(), wanted.generation));
+                let (found, wanted) = (
+                    run.state_of(&mut evolution).unwrap(),
+                    state(run, &stepped(cells, target), target),
+                );
+                assert_eq!(
+                    (found.root.tree(), found.generation),
+                    (wanted.root.tree(), wanted.generation)
+                );
             });
         }
     }

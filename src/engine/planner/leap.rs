@@ -20,6 +20,8 @@ pub(crate) struct Outlook {
     pub foreseen: f64,
     /// The generations to go.
     pub remaining: f64,
+    /// The seconds that it takes to get the cells as a tree, and to step a copy once.
+    pub repacking: f64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -43,7 +45,7 @@ impl LeapPlanner {
 
     fn may_guess(
         &self,
-        Outlook { spent, foreseen, remaining }: Outlook,
+        Outlook { spent, foreseen, remaining, .. }: Outlook,
         period: f64,
         seconds: f64,
     ) -> bool {
@@ -57,7 +59,7 @@ impl LeapPlanner {
 
     /// The time that the search may take now, after `watched` generations without growth.
     pub fn seconds(&mut self, prospect: Prospect, outlook: Outlook, watched: f64) -> Option<f64> {
-        let Outlook { spent: stepping, remaining, .. } = outlook;
+        let Outlook { spent: stepping, remaining, repacking, .. } = outlook;
         if watched == 0.0 || remaining < watched * LONG_RUN {
             return None;
         }
@@ -67,7 +69,8 @@ impl LeapPlanner {
             Prospect::Finite => (LEAP_SHARE * remaining / watched).min(1.0),
             Prospect::Unknown => LEAP_SHARE,
         };
-        let seconds = Some(stepping * share - self.searched).filter(|&seconds| seconds > 0.0)?;
+        let seconds =
+            Some(stepping * share - self.searched).filter(|&seconds| seconds > repacking)?;
         self.began.get_or_insert(stepping);
         Some(seconds)
     }

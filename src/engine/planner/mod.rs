@@ -80,6 +80,7 @@ pub(crate) struct Planner {
     /// The engine of the step that was planned last.
     stepper: Engine,
     shape: Shape,
+    first_squares: f64,
     /// How many tiles there were, and how many awake, after the last dense turn.
     tiles: (usize, usize),
     /// The time that must be spent before tiles are tried again, after they did not fit.
@@ -105,7 +106,13 @@ impl Planner {
     /// What the search for a period goes by, with this many generations to go.
     pub fn outlook(&self, remaining: f64) -> Outlook {
         let foreseen = self.foreseen(self.leader.unwrap_or_default(), remaining);
-        Outlook { spent: self.spent, foreseen, remaining }
+        let tiles = if self.leader == Some(Hashlife) { 0 } else { self.tiles.0 };
+        Outlook {
+            spent: self.spent,
+            foreseen,
+            remaining,
+            repacking: tiles as f64 * REPACKING_OF_TILE,
+        }
     }
 
     pub fn next(&mut self, facts: &Facts) -> Plan {
@@ -158,11 +165,14 @@ impl Planner {
     fn step(&mut self, engine: Engine, max_exponent: u32, seconds: f64, facts: &Facts) -> Plan {
         self.stepper = engine;
         let done = self.record_of(engine).ahead;
+        // StreamLife makes the blocks of every square anyway, to learn their headings.
+        let is_fused = facts.has_cheap_kernel && engine == Hashlife;
         self.pace.next(facts, self.spent).map_or(Plan::GiveUp, |(cap, allowed)| {
             Plan::Step(StepPlan {
                 engine,
                 max_exponent: max_exponent.min(cap),
                 done,
+                is_fused,
                 seconds: seconds.min(allowed),
             })
         })
@@ -174,7 +184,7 @@ impl Planner {
         let review = self.turn().review.clone()?;
         if engine != Dense && role != Role::WarmingUp {
             // The generations that are in the cache already are taken, so that all engines gain by them.
-            if let Some(exponent) = self.complete.take() {
+            if let Some(exponent) = self.complete.take().filter(|_| !self.is_running_away(facts)) {
                 return Some(self.step(engine, exponent, length, facts));
             }
             if role == Role::Leading && !review.has_shape {
@@ -188,6 +198,19 @@ impl Planner {
         }
         self.choose_turn(facts);
         None
+    }
+
+    /// Whether Hashlife is so far ahead on a growing pattern that no rival and no leap needs its state.
+    fn is_running_away(&self, facts: &Facts) -> bool {
+        self.leader == Some(Hashlife)
+            && self.passing < PASSING_SHARE
+            && self.shape.squares > self.first_squares * GROWN_FACTOR
+            && self.hashlife.speed > self.hoped_of_dense(facts) * RUNAWAY_FACTOR
+    }
+
+    /// The generations a second that the dense engine might reach.
+    fn hoped_of_dense(&self, facts: &Facts) -> f64 {
+        facts.threads as f64 / (self.shape.squares * DENSE_SQUARE_GENERATION)
     }
 
     fn choose_turn(&mut self, facts: &Facts) {
@@ -239,11 +262,14 @@ impl Planner {
     fn trial_length(&mut self, challenger: Engine, leader: Engine, facts: &Facts) -> Option<f64> {
         let Record { speed, is_gaining, is_certain, .. } = *self.record_of(leader);
         let foreseen = self.foreseen(leader, facts.remaining);
-        let share =
-            ((self.spent + foreseen) * TRIALS_OF_FORESEEN).min(self.spent * TRIALS_OF_SPENT);
+        // A challenger that was far behind can matter only if much is still to come.
+        let last = self.record_of(challenger).speed;
+        let closeness = if last > 0.0 { (last * CLOSE_FACTOR / speed).min(1.0) } else { 1.0 };
+        let share = ((self.spent * closeness + foreseen) * TRIALS_OF_FORESEEN)
+            .min(self.spent * TRIALS_OF_SPENT);
         let (allowed, least) = match (challenger, leader) {
             (Dense, _) => {
-                let hoped = facts.threads as f64 / (self.shape.squares * DENSE_SQUARE_GENERATION);
+                let hoped = self.hoped_of_dense(facts);
                 let is_worthwhile =
                     hoped > speed * WINNING_MARGIN && self.spent >= self.dense_refused_until;
                 let may_be_overtaken = is_gaining && facts.remaining / hoped > self.spent;
@@ -320,14 +346,21 @@ impl Planner {
         let review = self.turn.as_mut().and_then(|turn| turn.review.as_mut());
         match outcome {
             Outcome::Shape(shape) => {
-                review.map(|review| review.has_shape = true);
+                if let Some(review) = review {
+                    review.has_shape = true;
+                }
                 let is_chaos = shape.crowded_leaves >= CHAOS_LEAVES
                     && shape.crowded_leaves as f64 > shape.leaves as f64 * CHAOS_SHARE;
                 self.leader.get_or_insert(if is_chaos { Dense } else { Hashlife });
                 self.shape = shape;
+                if self.first_squares == 0.0 {
+                    self.first_squares = shape.squares;
+                }
             }
             Outcome::Streams(Streams { passing, ships }) => {
-                review.map(|review| review.has_streams = true);
+                if let Some(review) = review {
+                    review.has_streams = true;
+                }
                 self.passing = if ships >= SHIPS_SHARE { passing } else { 0.0 };
                 let is_forgiven =
                     |beaten| self.passing >= PASSING_FOR_RETURN && self.spent >= beaten * BACK_OFF;

@@ -19,6 +19,8 @@ pub(crate) struct Facts {
     pub pass_exponent: u32,
     /// Whether StreamLife can run the rule.
     pub has_streams: bool,
+    /// Whether the kernel advances a square of four blocks in about the time that looking up its parts takes.
+    pub has_cheap_kernel: bool,
     pub threads: usize,
 }
 
@@ -43,6 +45,7 @@ pub(crate) struct StepPlan {
     pub max_exponent: u32,
     /// The generations that earlier work on it amounts to.
     pub done: f64,
+    pub is_fused: bool,
     pub seconds: f64,
 }
 

@@ -24,6 +24,9 @@ pub const TRIALS_OF_FORESEEN: f64 = 0.05;
 /// only Hashlife can end a run of 10^9 generations once a soup has settled.
 pub const TRIALS_OF_SPENT: f64 = 0.5;
 
+/// An engine whose last trial was slower than the leader by more than this gets less time in proportion.
+pub const CLOSE_FACTOR: f64 = 2.0;
+
 /// A challenger must be this much faster, since timings vary by about as much.
 pub const WINNING_MARGIN: f64 = 1.15;
 
@@ -37,6 +40,11 @@ pub const WORTH_EXTENDING: f64 = 4.0;
 /// An engine that did not fit in memory, or that lost a lead it was given, is not favoured again
 /// until the run has lasted this many times as long.
 pub const BACK_OFF: f64 = 16.0;
+
+/// Ending a step at each review makes 4% more nodes of gotts-dots. That is left out once the pattern has
+/// grown by the first factor, and Hashlife is faster than tiles could be by the second.
+pub const GROWN_FACTOR: f64 = 16.0;
+pub const RUNAWAY_FACTOR: f64 = 100.0;
 
 // The dense engine.
 

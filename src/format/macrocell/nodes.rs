@@ -36,7 +36,12 @@ pub(super) struct Nodes {
 impl Nodes {
     pub fn new(store: &Store) -> Self {
         let reservation = store.budget().reservation();
-        Self { levels: vec![USED], batch: vec![Line::Cells(0)], values: Pipeline::default(), reservation }
+        Self {
+            levels: vec![USED],
+            batch: vec![Line::Cells(0)],
+            values: Pipeline::default(),
+            reservation,
+        }
     }
 
     /// The number of the last node.
@@ -64,7 +69,8 @@ impl Nodes {
             return Err(Error::invalid("a node has level 0"));
         }
         if level == 1 {
-            let [nw, ne, sw, se] = [nw, ne, sw, se].map(|state| builder.is_live(state).map(u64::from));
+            let [nw, ne, sw, se] =
+                [nw, ne, sw, se].map(|state| builder.is_live(state).map(u64::from));
             return self.push(level, Line::Cells(joined(level, [nw?, ne?, sw?, se?])), builder);
         }
         let children = [nw, ne, sw, se].map(|child| usize::try_from(child).unwrap_or(usize::MAX));
@@ -90,7 +96,11 @@ impl Nodes {
     fn push(&mut self, level: Level, line: Line, builder: &mut Builder) -> Result<()> {
         self.levels.push(level as u16);
         self.batch.push(line);
-        if self.batch.len() == BATCH { builder.with_store(|store| self.flush(store)) } else { Ok(()) }
+        if self.batch.len() == BATCH {
+            builder.with_store(|store| self.flush(store))
+        } else {
+            Ok(())
+        }
     }
 
     fn flush(&mut self, store: &mut Store) -> Result<(), Full> {
@@ -108,7 +118,9 @@ impl Nodes {
             let level = Level::from(self.levels[root] & !USED);
             let leaf = match level {
                 0 => return Ok(Tree::EMPTY),
-                _ if level > layout.leaf_level() => return Tree::new(store, value.id(), level).trimmed(store),
+                _ if level > layout.leaf_level() => {
+                    return Tree::new(store, value.id(), level).trimmed(store);
+                }
                 _ if level == layout.leaf_level() => store.leaf(value.id()),
                 _ => layout.leaf_of_quarters([value.cells(), 0, 0, 0]),
             };
@@ -171,7 +183,10 @@ impl Stage for Values {
                 let leaves = quads.map(|quad| layout.leaf_of_quarters(quad.map(Value::cells)));
                 store.add_leaves(&leaves.collect::<Vec<_>>(), &mut ids)?;
             } else {
-                store.join_all(&quads.map(|quad| quad.map(Value::id)).collect::<Vec<_>>(), &mut ids)?;
+                store.join_all(
+                    &quads.map(|quad| quad.map(Value::id)).collect::<Vec<_>>(),
+                    &mut ids,
+                )?;
             }
             for (&(number, _), &id) in nodes.iter().zip(&ids) {
                 values[number] = Value([id, Id::EMPTY]);

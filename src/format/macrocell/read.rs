@@ -19,7 +19,8 @@ fn five_short_numbers(line: &[u8]) -> Option<[u64; 5]> {
     padded[line.len()] = b' ';
     let (mut at, mut is_plain) = (0, true);
     let numbers = [(); 5].map(|()| {
-        let word = u64::from_le_bytes(*padded[at..].first_chunk().unwrap_or(&[0; 8])) ^ (BYTES * 0x30);
+        let word =
+            u64::from_le_bytes(*padded[at..].first_chunk().unwrap_or(&[0; 8])) ^ (BYTES * 0x30);
         // A byte that was no digit is now above 9. Its carry spoils only the bytes after it.
         let others = (word.wrapping_add(BYTES * 0x76) | word) & (BYTES * 0x80);
         let digits = (others | 1 << 63).trailing_zeros() as usize / 8;
@@ -118,7 +119,10 @@ pub(in crate::format) fn read(source: &mut Source, reader: &mut Reader) -> Resul
     while let Some((number, line)) = source.next_line()? {
         let line = trim(line);
         let outcome = match line {
-            [b'0'..=b'9', ..] => match five_short_numbers(line).or_else(|| five_numbers(line)).or_else(|| five_pasted_numbers(line)) {
+            [b'0'..=b'9', ..] => match five_short_numbers(line)
+                .or_else(|| five_numbers(line))
+                .or_else(|| five_pasted_numbers(line))
+            {
                 Some(numbers) => nodes.add(numbers, &mut reader.cells),
                 None => Err(not_a_node(line)),
             },
