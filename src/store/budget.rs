@@ -106,11 +106,15 @@ impl Budget {
         Error::memory(what, self.limit())
     }
 
+    /// Whether the system would give this many bytes, whatever the limit, and still have some to spare.
+    pub fn system_has(&self, bytes: usize) -> bool {
+        can_map(bytes.saturating_add(self.0.standby.load(Relaxed) + PROBE_EVERY + MARGIN))
+    }
+
     /// A limit such as `ulimit -v` shows only as a failed allocation, which would abort the
     /// process. So a mapping of the same size is tried first.
     fn system_allows(&self, growth: usize) -> bool {
-        let bytes = growth.saturating_add(self.0.standby.load(Relaxed) + PROBE_EVERY + MARGIN);
-        let allows = can_map(bytes);
+        let allows = self.system_has(growth);
         self.0.system_refused.store(!allows, Relaxed);
         allows
     }

@@ -107,7 +107,9 @@ impl Dense {
             store.budget(),
         )?;
         let used = self.slots.len();
-        copy.grow_to(used, self.slots.seam_bytes, &mut |held, bytes| store.make_room(held, bytes))?;
+        copy.grow_to(used, self.slots.seam_bytes(), &mut |held, bytes| {
+            store.make_room(held, bytes)
+        })?;
         copy.slots.clone_from(&self.slots);
         copy.now.copy_from(&self.now, used);
         copy.before.copy_from(&self.before, used);
@@ -143,7 +145,7 @@ impl Dense {
         if let slot @ 1.. = self.slots.find(at) {
             return Ok(slot);
         }
-        let (len, seam_bytes) = (self.slots.len(), self.slots.seam_bytes);
+        let (len, seam_bytes) = (self.slots.len(), self.slots.seam_bytes());
         if len >= self.capacity {
             // Near the limit, a smaller growth may still fit.
             self.grow_to(len + len / 2 + 16, seam_bytes, &mut Reservation::resize)
@@ -278,7 +280,7 @@ impl Dense {
     }
 
     pub fn bytes(&self) -> usize {
-        self.slots.len() * BYTES_PER_TILE + self.slots.seam_bytes
+        self.slots.len() * BYTES_PER_TILE + self.slots.seam_bytes()
     }
 
     pub fn population(&self) -> u64 {
@@ -333,7 +335,7 @@ impl Sources<'_> {
             return self.kernel.advance_tile(around, None, self.pass, self.reach, next);
         };
         let images = seams.images(|at| &self.tiles[self.slots.find(at)]);
-        let border = Border { inside: &seams.inside, images: images.as_ref() };
+        let border = Border { inside: &seams.view.inside, images: images.as_ref() };
         self.kernel.advance_tile(around, Some(border), self.pass, self.reach, next)
     }
 }

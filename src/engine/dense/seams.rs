@@ -6,10 +6,13 @@
 
 use super::lattice::{corner_of, tile_of};
 use crate::geometry::Cell;
+use crate::hash::HashSet;
 use crate::kernel::{HALO, TILE_SIDE, Tile, WINDOW_SIDE, Window};
 use crate::rule::Grid;
+use std::sync::Arc;
 
 /// Cells adjacent in a row of the window that show cells adjacent in a row of one tile.
+#[derive(PartialEq, Eq, Hash)]
 struct Run {
     source: u8,
     /// The column and row of the first cell, in its tile and in the window.
@@ -19,47 +22,63 @@ struct Run {
     reversed: bool,
 }
 
-pub(super) struct Seams {
+/// Which cells of a window are on the grid, and which show others. It is the same all along an edge.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct View {
     pub inside: Window,
-    /// The tiles that this one sees through an edge, which therefore see it.
-    pub sources: Vec<Cell>,
     runs: Vec<Run>,
 }
 
-impl Seams {
+#[derive(Clone)]
+pub(super) struct Seams {
+    pub view: Arc<View>,
+    /// The tiles that this one sees through an edge, which therefore see it.
+    pub sources: Vec<Cell>,
+}
+
+/// The distinct views of a grid.
+#[derive(Clone, Default)]
+pub(super) struct Views {
+    known: HashSet<Arc<View>>,
+    pub bytes: usize,
+}
+
+impl Views {
     /// `None` if the tile's window lies wholly on the grid.
-    pub fn new(grid: &Grid, tile: Cell) -> Option<Self> {
+    pub fn seams(&mut self, grid: &Grid, tile: Cell) -> Option<Seams> {
         let (left, top) = corner_of(tile);
         let position =
             |x: usize, y: usize| (left - HALO as i64 + x as i64, top - HALO as i64 + y as i64);
         if grid.holds(position(0, 0)) && grid.holds(position(WINDOW_SIDE - 1, WINDOW_SIDE - 1)) {
             return None;
         }
-        let mut seams = Self { inside: [0; WINDOW_SIDE], sources: Vec::new(), runs: Vec::new() };
+        let (mut view, mut sources) =
+            (View { inside: [0; WINDOW_SIDE], runs: Vec::new() }, Vec::new());
         for (x, y) in (0..WINDOW_SIDE).flat_map(|y| (0..WINDOW_SIDE).map(move |x| (x, y))) {
             if grid.holds(position(x, y)) {
-                seams.inside[y] |= 1 << x;
+                view.inside[y] |= 1 << x;
             } else if grid.is_within(HALO as i64, position(x, y))
                 && let Some(original) = grid.locate(position(x, y))
             {
-                seams.show(original, (x as u8, y as u8));
+                view.show(&mut sources, original, (x as u8, y as u8));
             }
         }
-        seams.runs.shrink_to_fit();
-        Some(seams)
+        let bytes = size_of::<View>() + view.runs.capacity() * size_of::<Run>();
+        let known = self.known.len();
+        let view = Arc::clone(self.known.get_or_insert(Arc::new(view)));
+        self.bytes += bytes * (self.known.len() - known);
+        Some(Seams { view, sources })
     }
+}
 
-    pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.sources.capacity() * size_of::<Cell>() + size_of_val(&*self.runs)
-    }
-
-    fn show(&mut self, original: Cell, to: (u8, u8)) {
+impl View {
+    fn show(&mut self, sources: &mut Vec<Cell>, original: Cell, to: (u8, u8)) {
         let tile = tile_of(original);
         let (left, top) = corner_of(tile);
         let from = ((original.0 - left) as u8, (original.1 - top) as u8);
-        let source = self.sources.iter().position(|&known| known == tile).unwrap_or_else(|| {
-            self.sources.push(tile);
-            self.sources.len() - 1
+        let source = sources.iter().position(|&known| known == tile).unwrap_or_else(|| {
+            sources.push(tile);
+            sources.len() - 1
         }) as u8;
         if let Some(run) = self.runs.last_mut()
             && (run.source, run.from.1, (run.to.0 + run.len, run.to.1)) == (source, from.1, to)
@@ -73,6 +92,13 @@ impl Seams {
         }
         self.runs.push(Run { source, from, to, len: 1, reversed: false });
     }
+}
+
+impl Seams {
+    /// What it takes beside its view.
+    pub fn bytes(&self) -> usize {
+        2 * size_of::<Self>() + self.sources.capacity() * size_of::<Cell>()
+    }
 
     /// The cells that show through the edges, if any edge is joined.
     pub fn images<'a>(&self, tile_at: impl Fn(Cell) -> &'a Tile) -> Option<Window> {
@@ -80,7 +106,7 @@ impl Seams {
         let mut tiles = [&Tile::EMPTY; 36];
         tiles.iter_mut().zip(&self.sources).for_each(|(tile, &at)| *tile = tile_at(at));
         let mut images = [0; WINDOW_SIDE];
-        for run in &self.runs {
+        for run in &self.view.runs {
             let row = tiles[usize::from(run.source)].row(usize::from(run.from.1) % TILE_SIDE);
             let cells = if run.reversed {
                 row.reverse_bits() >> (63 - run.from.0)
@@ -89,6 +115,6 @@ impl Seams {
             };
             images[usize::from(run.to.1)] |= (cells & ((1 << run.len) - 1)) << run.to.0;
         }
-        (!self.runs.is_empty()).then_some(images)
+        (!self.view.runs.is_empty()).then_some(images)
     }
 }

@@ -1,12 +1,11 @@
 //! Which tiles there are, and which are next to which.
 
 use super::lattice::{SIDE, beside, corner_of};
-use super::seams::Seams;
+use super::seams::{Seams, Views};
 use crate::geometry::Cell;
 use crate::hash::HashMap;
 use crate::rule::Grid;
 use crate::store::Full;
-use std::sync::Arc;
 
 #[derive(Clone, Default)]
 pub(super) struct Slot {
@@ -15,7 +14,7 @@ pub(super) struct Slot {
     pub around: [u32; 9],
     /// Which of the nine could be made but are not.
     pub unmade: u16,
-    pub seams: Option<Arc<Seams>>,
+    pub seams: Option<Box<Seams>>,
 }
 
 /// Slot 0 is always empty, and stands for every tile that is not made.
@@ -24,8 +23,8 @@ pub(super) struct Slots {
     pub list: Vec<Slot>,
     index: HashMap<Cell, u32>,
     grid: Option<Grid>,
-    /// What all the seams take.
-    pub seam_bytes: usize,
+    views: Views,
+    seam_bytes: usize,
 }
 
 impl Slots {
@@ -33,11 +32,22 @@ impl Slots {
     pub const BYTES_PER_SLOT: usize = size_of::<Slot>() + 3 * size_of::<(Cell, u32)>();
 
     pub fn new(grid: Option<Grid>) -> Self {
-        Self { list: vec![Slot::default()], index: HashMap::default(), grid, seam_bytes: 0 }
+        Self {
+            list: vec![Slot::default()],
+            index: HashMap::default(),
+            grid,
+            views: Views::default(),
+            seam_bytes: 0,
+        }
     }
 
     pub fn len(&self) -> usize {
         self.list.len()
+    }
+
+    /// What all the seams take.
+    pub fn seam_bytes(&self) -> usize {
+        self.seam_bytes + self.views.bytes
     }
 
     pub fn grow_to(&mut self, capacity: usize) -> Result<(), Full> {
@@ -54,7 +64,7 @@ impl Slots {
     /// The tile must not have a slot yet.
     pub fn add(&mut self, at: Cell) -> usize {
         let slot = self.list.len();
-        let seams = self.grid.as_ref().and_then(|grid| Seams::new(grid, at)).map(Arc::new);
+        let seams = self.grid.as_ref().and_then(|grid| self.views.seams(grid, at)).map(Box::new);
         self.seam_bytes += seams.as_ref().map_or(0, |seams| seams.bytes());
         self.index.insert(at, slot as u32);
         self.list.push(Slot { at, seams, ..Slot::default() });

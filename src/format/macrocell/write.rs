@@ -9,7 +9,10 @@ use num_traits::Zero;
 use std::io::{self, Write};
 
 /// Pictures are remembered in a table of fixed size: one that is forgotten is only written twice.
-const REMEMBERED_PICTURE_BITS: u32 = 18;
+const REMEMBERED_PICTURES: usize = 1 << 18;
+
+/// Its size where the system has no room for that, so that a run that ran out of memory can be saved.
+const FEW_PICTURES: usize = 1 << 12;
 
 struct Writer<'a, W> {
     store: &'a Store,
@@ -49,8 +52,8 @@ impl<W: Write> Writer<'_, W> {
     }
 
     fn picture(&mut self, cells: u64) -> io::Result<u64> {
-        let slot =
-            (cells.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - REMEMBERED_PICTURE_BITS)) as usize;
+        let slot = (cells.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - self.pictures.len().ilog2()))
+            as usize;
         if cells == 0 {
             return Ok(0);
         }
@@ -79,7 +82,8 @@ pub(in crate::format) fn write(saved: &Saved, mut out: impl Write) -> Result<Vec
         writeln!(out, "#G {}", saved.generation)?;
     }
     saved.write_hash_lines(&mut out)?;
-    let pictures = vec![[0; 2]; 1 << REMEMBERED_PICTURE_BITS];
+    let has_room = saved.store.budget().system_has(REMEMBERED_PICTURES * size_of::<[u64; 2]>());
+    let pictures = vec![[0; 2]; if has_room { REMEMBERED_PICTURES } else { FEW_PICTURES }];
     Writer { store: saved.store, out, lines: 0, numbers: Default::default(), pictures }
         .square(saved.tree.id(saved.store), saved.tree.level)?;
     let warning = "Golly reads macrocell only with HashLife, which cannot run this B0 rule; for Golly, save it as RLE";
