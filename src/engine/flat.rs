@@ -138,6 +138,10 @@ impl Run<'_> {
             dense.summarise();
             outcome
         });
+        if outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Memory) {
+            // A tree leaves more room to count and save in. The tiles stay if it does not fit beside them.
+            let _ = evolution.cells.pack(&mut self.contents.store);
+        }
         match outcome {
             Err(error)
                 if plan.is_optional

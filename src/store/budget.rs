@@ -48,12 +48,21 @@ struct Totals {
     /// The part of `reserved` that is not allocated yet, so that the system does not know of it.
     standby: AtomicUsize,
     system_refused: AtomicBool,
+    is_prepaid: bool,
     elastic: Mutex<Vec<Weak<dyn Elastic>>>,
 }
+
+// No panic can leave the list half changed, and public types that hold a budget have always been unwind safe.
+impl std::panic::RefUnwindSafe for Totals {}
 
 impl Budget {
     pub fn new(limit: usize) -> Self {
         Self(Arc::new(Totals { limit: limit.into(), ..Totals::default() }))
+    }
+
+    /// One without a limit, for memory that another budget keeps on standby.
+    pub fn prepaid() -> Self {
+        Self(Arc::new(Totals { limit: usize::MAX.into(), is_prepaid: true, ..Totals::default() }))
     }
 
     pub fn limit(&self) -> usize {
@@ -114,7 +123,7 @@ impl Budget {
     /// A limit such as `ulimit -v` shows only as a failed allocation, which would abort the
     /// process. So a mapping of the same size is tried first.
     fn system_allows(&self, growth: usize) -> bool {
-        let allows = self.system_has(growth);
+        let allows = self.0.is_prepaid || self.system_has(growth);
         self.0.system_refused.store(!allows, Relaxed);
         allows
     }

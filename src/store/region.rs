@@ -1,6 +1,7 @@
 //! Zeroed memory straight from the system: untouched pages cost nothing, and growth copies nothing.
 
 use super::budget::Full;
+use super::machine::can_map;
 use bytemuck::Zeroable;
 use memmap2::MmapMut;
 use std::marker::PhantomData;
@@ -35,6 +36,8 @@ impl<T: Zeroable> Region<T> {
     fn mapped_bytes(len: usize) -> Result<usize, Full> {
         match len.checked_mul(size_of::<T>()).ok_or(Full)? {
             bytes if bytes < HUGE_PAGE / 2 => Ok(bytes.max(1)),
+            // The budget does not know of the rounding, so it is left out near a limit of the system.
+            bytes if !can_map(bytes.saturating_add(8 * HUGE_PAGE)) => Ok(bytes),
             bytes => bytes.checked_next_multiple_of(HUGE_PAGE).ok_or(Full),
         }
     }

@@ -13,9 +13,9 @@ fn a_limit_of_the_system_saves_the_checkpoint() {
         ("-d 16000", "--engine naive --memory 1G"),
         ("-d 16000", "--memory 1G"),
     ] {
-        let done = folder.shell(&format!(
-            r#"rm -f c.mc; ulimit {limit}; "$0" run seed.rle -g 1e9 {flags} --checkpoint c.mc --json"#
-        ));
+        let done = finish(folder.start_shell(&format!(
+            r#"rm -f c.mc; ulimit {limit}; RUST_BACKTRACE=0 exec "$0" run seed.rle -g 1e9 {flags} --checkpoint c.mc --json"#
+        )));
         assert_eq!(done.status, 3, "{limit} {flags}: {}", done.stderr);
         let (stop, saved) = (&done.lines()[0], &folder.run("info c.mc --json").lines()[0]);
         assert_eq!(stop["stopped_by"], "memory");

@@ -1,7 +1,7 @@
 //! Each change of engine that `auto` makes. The losing engine of each would take many times as long.
 
 use crate::support::*;
-use farlife::{Engine, Universe};
+use farlife::Engine;
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
@@ -60,17 +60,17 @@ fn tiles_that_outgrow_the_memory_go_back_to_hashlife() {
 
 #[test]
 fn single_steps_stay_on_tiles_and_a_jump_leaves_them() {
-    let mut acorn = Universe::builtin("acorn").unwrap();
-    (0..6000).for_each(|_| acorn.advance(1).unwrap());
-    let nodes = acorn.statistics().nodes;
-    let is_on_tiles = (0..100).any(|_| {
-        let before = acorn.statistics();
-        (0..100).for_each(|_| acorn.advance(1).unwrap());
-        // Packing the cells after a step would add nodes for the gliders' new places.
-        acorn.statistics().nodes == before.nodes
-            && acorn.statistics().cell_updates > before.cell_updates
-    });
-    assert!(is_on_tiles && acorn.population() == 633u32.into(), "{nodes} nodes");
-    acorn.advance(1u64 << 50).unwrap();
-    assert_eq!(acorn.population(), 633u32.into());
+    let cells = soup(5, (0, 0), (128, 128));
+    let (mut stepped, mut jumped) = (life(&cells), universe("B3/S23", &cells, Engine::Hashlife));
+    let leaves_no_trace = |_: &u32| {
+        let before = stepped.statistics();
+        stepped.advance(1).unwrap();
+        // Packing the cells after the step would add nodes.
+        let after = stepped.statistics();
+        after.nodes == before.nodes && after.cell_updates > before.cell_updates
+    };
+    assert!((0..200).filter(leaves_no_trace).count() > 100);
+    stepped.advance(1u64 << 50).unwrap();
+    jumped.advance((1u64 << 50) + 200).unwrap();
+    assert_eq!(stepped.digest(), jumped.digest());
 }

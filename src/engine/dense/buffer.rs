@@ -87,6 +87,11 @@ impl Buffer {
         self.population
     }
 
+    /// Those of the first `used` slots.
+    pub fn populations(&self, used: usize) -> impl Iterator<Item = u32> {
+        self.extents[..used].iter().map(|extent| extent.population)
+    }
+
     /// The least and the greatest coordinates of the cells in the first `used` slots.
     pub fn corners(&self, used: usize) -> Option<(Cell, Cell)> {
         let widen = |(min, max): (Cell, Cell), extent: &Extent| {

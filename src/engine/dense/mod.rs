@@ -29,7 +29,7 @@ const BYTES_PER_TILE: usize = 2 * Buffer::BYTES_PER_SLOT + Slots::BYTES_PER_SLOT
 
 /// The leaves and nodes that a tile is packed into. They are kept on standby, so that reading the
 /// cells cannot fail.
-const BYTES_PER_PACKED_TILE: usize = 600;
+const BYTES_PER_PACKED_TILE: usize = 700;
 
 /// Seams are reserved this many bytes at a time.
 const SEAM_BYTES_AHEAD: usize = 64 << 10;

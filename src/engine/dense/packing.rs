@@ -102,8 +102,15 @@ impl Dense {
     /// The cells as a tree, for a reader that may neither fail nor wait for the cache.
     pub fn as_tree(&self) -> (&Store, Tree) {
         let pack = || {
-            let mut store = Store::new(&Budget::new(usize::MAX), self.layout).ok()?;
-            store.expect(Sizes { nodes: self.tiles(), leaves: 3 * self.tiles() });
+            let mut store = Store::new(&Budget::prepaid(), self.layout).ok()?;
+            // Tables that grew by stages could take twice what is on standby.
+            let of_tile = (SIDE as usize / self.layout.leaf_side()).pow(2);
+            let leaves = self
+                .now
+                .populations(self.tiles())
+                .map(|cells| of_tile.min(cells as usize / 4 + 1))
+                .sum::<usize>();
+            store.expect(Sizes { nodes: leaves / 2, leaves });
             let tree = self.pack(&mut store).ok()?;
             Some((store, tree))
         };

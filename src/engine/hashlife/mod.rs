@@ -199,6 +199,10 @@ impl Hashlife {
         if request.layers.len() == 2 {
             bytes += store.capacities().nodes * Traffic::BYTES_PER_NODE + lane_bytes(store);
         }
+        // The lists keep their size from step to step, unless the limit has fallen since.
+        if self.reservation.bytes() > 2 * bytes.max(limit / LISTS_DIVISOR) {
+            self.release();
+        }
         if bytes > self.reservation.bytes() {
             store.make_room(&mut self.reservation, bytes)?;
         }
