@@ -15,6 +15,8 @@ pub(super) struct Record {
     pub is_gaining: bool,
     /// Whether that speed rests on whole steps, and not only on an estimate within one.
     pub is_certain: bool,
+    /// The time of all its turns.
+    pub seconds: f64,
     /// The time of its trials that it did not win.
     pub lost: f64,
     /// The generations that its unfinished step has covered, which the cache holds.
@@ -66,6 +68,7 @@ pub(crate) struct Planner {
     pub(super) stepper: Engine,
     pub(super) shape: Shape,
     pub(super) first_squares: f64,
+    pub(super) began_as_chaos: bool,
     /// How many tiles there were, and how many awake, after the last dense turn.
     pub(super) tiles: (usize, usize),
     /// The time that must be spent before tiles are tried again, after they did not fit.

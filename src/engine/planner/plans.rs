@@ -12,8 +12,8 @@ impl Planner {
     pub fn begin(&mut self, generations: f64) {
         let ratio = generations / self.call;
         if self.call > 0.0 && !(1.0 / OTHER_CALL_FACTOR..=OTHER_CALL_FACTOR).contains(&ratio) {
-            let Self { leader, shape, tiles, .. } = *self;
-            *self = Self { leader, shape, tiles, ..Self::default() };
+            let Self { leader, shape, began_as_chaos, tiles, .. } = *self;
+            *self = Self { leader, shape, began_as_chaos, tiles, ..Self::default() };
         }
         self.call = generations;
         self.pace.restart();

@@ -17,6 +17,7 @@ impl Planner {
                 }
                 let is_chaos = shape.crowded_leaves >= CHAOS_LEAVES
                     && shape.crowded_leaves as f64 > shape.leaves as f64 * CHAOS_SHARE;
+                self.began_as_chaos |= is_chaos && self.leader.is_none();
                 self.leader.get_or_insert(if is_chaos { Dense } else { Hashlife });
                 self.shape = shape;
                 if self.first_squares == 0.0 {
@@ -99,8 +100,10 @@ impl Planner {
             turn.review = Some(Review::default());
             let (engine, is_certain, mean) =
                 (turn.engine, turn.is_certain, turn.generations / turn.seconds);
+            let seconds = turn.seconds;
             let speed = latest_speed.filter(|_| is_one_run).unwrap_or(mean);
             let record = self.record_of(engine);
+            record.seconds += seconds;
             record.is_gaining = speed >= record.speed * GAINING_FACTOR;
             (record.earlier_speed, record.speed, record.is_certain) =
                 (record.speed, speed, is_certain);

@@ -17,6 +17,8 @@ impl Planner {
                 is_certain
                     && speed > to_beat.max(self.streamlife.earlier_speed) * MARGIN_OVER_STREAMLIFE
             }
+            (Dense, _) => speed > to_beat * WINNING_MARGIN * self.handicap(speed, facts),
+            (_, Dense) => speed * self.handicap(to_beat, facts) > to_beat * WINNING_MARGIN,
             _ => speed > to_beat * WINNING_MARGIN,
         };
         match role {
@@ -52,6 +54,17 @@ impl Planner {
         self.start_turn(leader, Role::Leading, self.turn_length(), 0.0);
     }
 
+    /// The time that the trees may still have to fill their cache, beside tiles of this speed.
+    fn investment_left(&self, dense_speed: f64, facts: &Facts) -> f64 {
+        let share = if self.began_as_chaos { 0.0 } else { INVESTMENT_OF_DENSE };
+        share * facts.remaining / dense_speed - self.hashlife.seconds - self.streamlife.seconds
+    }
+
+    /// The factor by which tiles of this speed must be ahead, since the trees may yet run away.
+    fn handicap(&self, dense_speed: f64, facts: &Facts) -> f64 {
+        if self.investment_left(dense_speed, facts) > 0.0 { DENSE_HANDICAP } else { 1.0 }
+    }
+
     /// The time for a trial of `challenger`, if one is due and would be long enough to tell.
     fn trial_length(&mut self, challenger: Engine, leader: Engine, facts: &Facts) -> Option<f64> {
         let Record { speed, is_gaining, is_certain, .. } = *self.record_of(leader);
@@ -64,17 +77,19 @@ impl Planner {
         let (allowed, least) = match (challenger, leader) {
             (Dense, _) => {
                 let hoped = self.hoped_of_dense(facts);
-                let is_worthwhile =
-                    hoped > speed * WINNING_MARGIN && self.spent >= self.dense_refused_until;
+                let is_worthwhile = hoped > speed * WINNING_MARGIN * self.handicap(hoped, facts)
+                    && self.spent >= self.dense_refused_until;
                 let may_be_overtaken = is_gaining && facts.remaining / hoped > self.spent;
                 let least = (self.shape.squares * DENSE_TRIAL_OF_SQUARE).max(FIRST_TURN / 8.0);
                 let is_due = is_worthwhile && !may_be_overtaken && share - self.dense.lost >= least;
                 return is_due.then_some(least);
             }
-            (Hashlife, Dense) => (
-                share,
-                self.tiles.0 as f64 * REPACKING_OF_TILE + self.tiles.1 as f64 * WARM_UP_OF_TILE,
-            ),
+            (Hashlife, Dense) => {
+                let investment =
+                    self.investment_left(speed, facts).min(self.spent * TRIALS_OF_SPENT);
+                let (tiles, awake) = (self.tiles.0 as f64, self.tiles.1 as f64);
+                (share.max(investment), tiles * REPACKING_OF_TILE + awake * WARM_UP_OF_TILE)
+            }
             (Hashlife, _) if is_certain => {
                 let lag = (self.hashlife.speed / speed).min(1.0);
                 let share = (TREE_TRIALS_OF_SPENT * lag * lag).max(LEAST_TREE_TRIALS_OF_SPENT);

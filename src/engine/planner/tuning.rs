@@ -53,6 +53,12 @@ pub const RUNAWAY_FACTOR: f64 = 100.0;
 pub const CHAOS_LEAVES: usize = 16;
 pub const CHAOS_SHARE: f64 = 0.5;
 
+/// Hashlife is no faster than tiles on a gun until it has met every phase, and is then done at once.
+/// So until it has had this share of the time that tiles would need, they must be faster by this
+/// factor, as they are on chaos. A soup is not waited for, since tiles help it to settle.
+pub const INVESTMENT_OF_DENSE: f64 = 0.35;
+pub const DENSE_HANDICAP: f64 = 4.0;
+
 /// A hopeful guess at one thread's time for a generation of a 64×64 square, most of it asleep. It
 /// only decides whether the dense engine gets a trial.
 pub const DENSE_SQUARE_GENERATION: f64 = 30e-9;
