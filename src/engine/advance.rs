@@ -95,13 +95,6 @@ impl Run<'_> {
             self.statistics.add_time(engine, time);
         }
         let outcome = outcome?;
-        if *TRACE {
-            eprintln!(
-                "{:8.4} gen {} {plan:?} -> {outcome:?}",
-                time.as_secs_f64(),
-                evolution.generation
-            );
-        }
         evolution.planner.record(Cost { seconds: time.as_secs_f64(), outcome });
         Ok(())
     }
@@ -156,5 +149,3 @@ impl Run<'_> {
         )))
     }
 }
-static TRACE: std::sync::LazyLock<bool> =
-    std::sync::LazyLock::new(|| std::env::var("TRACE").is_ok());

@@ -70,6 +70,7 @@ impl Odometer {
             if dense.is_asleep(pass) {
                 self.remaining %= 2 * pass.generations;
             }
+            let pass = self.next_pass();
             if !self.remaining.is_zero() && dense.prepare(store, pass)? {
                 self.cell_updates += dense.advance(pass, is_parallel);
                 self.remaining -= pass.generations;

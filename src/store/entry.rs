@@ -23,8 +23,6 @@ pub(super) unsafe trait Entry: Zeroable + Send + Sync {
 
     fn write(&self, key: &Self::Key);
     fn key(&self) -> Self::Key;
-    /// Has the system provide the entry's page, and changes nothing.
-    fn touch(&self);
     fn hash(key: &Self::Key) -> u64;
     fn same(a: &Self::Key, b: &Self::Key) -> bool;
 
@@ -124,10 +122,6 @@ unsafe impl Entry for Node {
         self.children()
     }
 
-    fn touch(&self) {
-        let _ = self.result.compare_exchange(0, 0, Relaxed, Relaxed);
-    }
-
     #[inline(always)]
     fn prefetch_parts(key: &Quad<Id>, nodes: &[Self]) {
         // A leaf or a job's question is no position here, and a fetch from far outside would be slow.
@@ -166,10 +160,6 @@ unsafe impl Entry for StoredLeaf {
     fn key(&self) -> Leaf {
         let [a, b, c, d] = &self.0;
         bytemuck::cast([a.load(Relaxed), b.load(Relaxed), c.load(Relaxed), d.load(Relaxed)])
-    }
-
-    fn touch(&self) {
-        let _ = self.0[0].compare_exchange(0, 0, Relaxed, Relaxed);
     }
 
     #[inline(always)]

@@ -83,6 +83,14 @@ impl<T: Zeroable> Region<T> {
         bytemuck::fill_zeroes(&mut self[range]);
     }
 
+    /// Has the system provide the page of an element now, where it can be asked to.
+    #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+    pub fn populate(&self, at: usize) {
+        #[cfg(target_os = "linux")]
+        // Only a hint: without it the page comes when it is first written.
+        let _ = self.map.advise_range(memmap2::Advice::PopulateWrite, at * size_of::<T>(), 1);
+    }
+
     pub fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);
     }

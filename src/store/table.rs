@@ -274,7 +274,7 @@ impl<E: Entry> Table<E> {
         let (len, next) = (self.len(), touched.max(self.len()) + page);
         let is_due = len > page / 2 && touched < len + page && touched + 1 < self.capacity();
         if is_due && self.touched.compare_exchange(touched, next, Relaxed, Relaxed).is_ok() {
-            self.entries[next.min(self.capacity() - 1)].touch();
+            self.entries.populate(next.min(self.capacity() - 1));
         }
         is_due
     }

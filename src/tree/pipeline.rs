@@ -100,6 +100,16 @@ impl<S: Stage> Pipeline<S> {
 
     /// Waits for every batch to be added, and puts the store back.
     pub fn finish(mut self, store: &mut Store) -> Result<S, Full> {
-        self.join(store).map(|()| self.stage)
+        self.join(store).map(|()| mem::take(&mut self.stage))
+    }
+}
+
+/// After a failed read, the store's memory is given back before the error is.
+impl<S: Stage> Drop for Pipeline<S> {
+    fn drop(&mut self) {
+        if let Some(Helper { sender, thread }) = self.helper.take() {
+            drop(sender);
+            let _ = thread.join();
+        }
     }
 }

@@ -76,3 +76,18 @@ proptest! {
         prop_assert_eq!(written(&copy, Format::Rle).0, text);
     }
 }
+
+/// Large enough for a second thread to take over, part of the way through.
+#[test]
+fn a_large_file_reads_the_same_on_two_threads() {
+    let soup = farlife::Universe::soup(farlife::Rule::default(), (2400, 2400), 0.05, 1).unwrap();
+    for format in [farlife::Format::Rle, farlife::Format::Macrocell] {
+        let mut text = Vec::new();
+        soup.write(&mut text, format).unwrap();
+        let loader = farlife::Loader::new().threads(2).memory_limit(1 << 30);
+        assert_eq!(loader.read(&text[..]).unwrap().digest(), soup.digest());
+        let near_the_end = text.len() - 100;
+        text[near_the_end] = b'?';
+        assert_eq!(loader.read(&text[..]).unwrap_err().kind(), farlife::ErrorKind::Invalid);
+    }
+}

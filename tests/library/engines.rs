@@ -92,6 +92,28 @@ proptest! {
 }
 
 #[test]
+fn tiles_that_sleep_can_take_a_step_of_any_other_size() {
+    for (rule, name) in [
+        ("B3/S23", "blinker"),
+        ("B3/S23", "block"),
+        ("B3/S23", "figure-eight"),
+        ("B03/S23", "block"),
+    ] {
+        for (usual, other) in (1..=8).flat_map(|usual| (1..=27).map(move |other| (usual, other))) {
+            let steps = [usual, usual, usual, usual, other];
+            agree(rule, &placed(name, 0, |cell| cell), &steps, &[Engine::Dense], None).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_thin_torus_with_a_shift_shows_another_tile_in_every_row() {
+    for (grid, size) in [("T4000+144,1", (40, 1)), ("T2,4000+144", (1, 40))] {
+        agree(&format!("B2/S12:{grid}"), &soup(1, (0, 0), size), &[1, 20], &FAST, None).unwrap();
+    }
+}
+
+#[test]
 fn ships_cross_the_edges_of_large_grids() {
     for grid in ["T1500,1300", "T1500+7,1300", "K1500*,1300", "C1500,1300", "S1500", "P1500,1300"] {
         let ships =

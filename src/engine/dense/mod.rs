@@ -133,7 +133,7 @@ impl Dense {
             self.slots.grow_to(capacity)?;
             self.now.grow_to(capacity, self.slots.len())?;
             self.before.grow_to(capacity, self.slots.len())?;
-            self.active.try_reserve_exact(capacity - self.active.len())?;
+            self.active.try_reserve_exact(capacity.saturating_sub(self.active.len()))?;
             self.awake.resize(capacity.next_multiple_of(8), 0);
             self.capacity = capacity;
         }

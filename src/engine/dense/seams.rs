@@ -14,7 +14,7 @@ use std::sync::Arc;
 /// Cells adjacent in a row of the window that show cells adjacent in a row of one tile.
 #[derive(PartialEq, Eq, Hash)]
 struct Run {
-    source: u8,
+    source: u16,
     /// The column and row of the first cell, in its tile and in the window.
     from: (u8, u8),
     to: (u8, u8),
@@ -79,7 +79,7 @@ impl View {
         let source = sources.iter().position(|&known| known == tile).unwrap_or_else(|| {
             sources.push(tile);
             sources.len() - 1
-        }) as u8;
+        }) as u16;
         if let Some(run) = self.runs.last_mut()
             && (run.source, run.from.1, (run.to.0 + run.len, run.to.1)) == (source, from.1, to)
         {
@@ -102,12 +102,14 @@ impl Seams {
 
     /// The cells that show through the edges, if any edge is joined.
     pub fn images<'a>(&self, tile_at: impl Fn(Cell) -> &'a Tile) -> Option<Window> {
-        // Nine tiles' worth of window can show parts of no more than four tiles each.
+        // Only a thin grid with a shift shows more tiles than this, one for each lap.
         let mut tiles = [&Tile::EMPTY; 36];
         tiles.iter_mut().zip(&self.sources).for_each(|(tile, &at)| *tile = tile_at(at));
+        let source =
+            |at: usize| tiles.get(at).copied().unwrap_or_else(|| tile_at(self.sources[at]));
         let mut images = [0; WINDOW_SIDE];
         for run in &self.view.runs {
-            let row = tiles[usize::from(run.source)].row(usize::from(run.from.1) % TILE_SIDE);
+            let row = source(run.source.into()).row(usize::from(run.from.1) % TILE_SIDE);
             let cells = if run.reversed {
                 row.reverse_bits() >> (63 - run.from.0)
             } else {

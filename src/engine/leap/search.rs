@@ -8,7 +8,7 @@ use crate::engine::planner::{LeapPlanner, Outlook, Prospect};
 use crate::engine::run::Run;
 use crate::engine::state::{Cells, Evolution, State};
 use crate::error::Result;
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use std::time::{Duration, Instant};
@@ -203,12 +203,13 @@ fn has_grown(before: &Rect, now: &Rect) -> bool {
     now.width() > before.width() + &slack || now.height() > before.height() + slack
 }
 
-/// Whether both ends of the box have moved the same way, by about as much.
+/// Whether the box has moved by much more than its size has changed. A rake's does both alike.
 fn is_travelling(before: &Rect, now: &Rect) -> bool {
-    let together = |low: BigInt, high: BigInt| {
-        let least = low.magnitude().min(high.magnitude());
-        low.sign() == high.sign() && *least >= 8u8.into() && (&low - &high).magnitude() <= least
-    };
-    together(now.min_x() - before.min_x(), now.max_x() - before.max_x())
-        || together(now.min_y() - before.min_y(), now.max_y() - before.max_y())
+    let (low, high) = (
+        now.corner().minus(&before.corner()),
+        Point::new(now.max_x() - before.max_x(), now.max_y() - before.max_y()),
+    );
+    let moved = |low: &BigInt, high: &BigInt| low.magnitude().min(high.magnitude()).clone();
+    let (moved, resized) = (moved(&low.x, &high.x).max(moved(&low.y, &high.y)), high.minus(&low));
+    moved >= 8u8.into() && resized.x.magnitude().max(resized.y.magnitude()) * 2u8 <= moved
 }

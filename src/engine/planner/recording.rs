@@ -28,9 +28,11 @@ impl Planner {
                 if let Some(review) = review {
                     review.has_streams = true;
                 }
-                self.passing = if ships >= SHIPS_SHARE { passing } else { 0.0 };
+                let least =
+                    if passing >= MUCH_PASSING { SHIPS_SHARE_WITH_MUCH } else { SHIPS_SHARE };
+                self.passing = if ships >= least { passing } else { 0.0 };
                 let is_forgiven =
-                    |beaten| self.passing >= PASSING_FOR_RETURN && self.spent >= beaten * BACK_OFF;
+                    |beaten| self.passing >= MUCH_PASSING && self.spent >= beaten * BACK_OFF;
                 if self.passing >= PASSING_SHARE && self.streamlife_beaten.is_none_or(is_forgiven) {
                     // Sorting the ships into layers takes longer than a trial would.
                     self.leader = Some(Streamlife);

@@ -87,11 +87,14 @@ pub const MIN_CLEARANCE: u32 = 8;
 pub const PASSING_SHARE: f64 = 1.0 / 16.0;
 
 /// Once it has lost the lead it gets only trials, unless the share is this high.
-pub const PASSING_FOR_RETURN: f64 = 0.25;
+pub const MUCH_PASSING: f64 = 0.25;
 
 /// It slows all that is not ships, so this share of the pattern must be. Gemini has 0.93, and the
 /// twin primes calculator, whose streams do pass, has 0.1.
 pub const SHIPS_SHARE: f64 = 0.8;
+
+/// With [`MUCH_PASSING`] less will do. The infinite glider hotels have 0.4, and gain tenfold.
+pub const SHIPS_SHARE_WITH_MUCH: f64 = 0.3;
 
 /// Before this, Hashlife has yet to show whether the pairings of two streams recur.
 pub const BEFORE_STREAMS: f64 = 0.008;
