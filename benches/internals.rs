@@ -10,6 +10,7 @@ mod library {
     pub mod kernel;
     pub mod layout;
     pub mod leaf;
+    pub mod printable;
     pub mod rule;
     pub mod store;
 }

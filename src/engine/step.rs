@@ -51,12 +51,11 @@ impl Run<'_> {
             if !has_clones && watch.is_report_due() {
                 watch.report(memory, |progress| describe(progress, reach));
             }
-            let has_had_time = started.elapsed().as_secs_f64() >= plan.seconds;
+            let must_pause = started.elapsed().as_secs_f64() >= plan.seconds
+                || has_clones && watch.is_report_due();
             match watch.check() {
                 Err(_) if watch.is_over() => Signal::Stop,
-                Ok(()) if !has_had_time && !(has_clones && watch.is_report_due()) => {
-                    Signal::Continue
-                }
+                Ok(()) if !must_pause => Signal::Continue,
                 _ => Signal::Pause,
             }
         };

@@ -33,9 +33,12 @@ pub(crate) struct Pipeline<S: Stage> {
     helper: Option<Helper<S>>,
 }
 
+/// The store and the stage, and whether every batch had room.
+type Returned<S> = (Store, S, Result<(), Full>);
+
 struct Helper<S: Stage> {
     sender: SyncSender<Vec<S::Batch>>,
-    thread: JoinHandle<Option<(Store, S, Result<(), Full>)>>,
+    thread: JoinHandle<Option<Returned<S>>>,
 }
 
 impl<S: Stage> Default for Pipeline<S> {

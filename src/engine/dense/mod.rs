@@ -7,12 +7,13 @@
 mod buffer;
 mod lattice;
 mod packing;
+mod pass;
 mod seams;
 mod slots;
 
 use crate::bits::set_bits;
 use crate::geometry::{Cell, Point, Rect};
-use crate::kernel::{Border, HALO, Kernel, Pass, TILE_SIDE, Tile};
+use crate::kernel::{HALO, Kernel, Pass, TILE_SIDE, Tile};
 use crate::layout::Layout;
 use crate::light_cone::LightCone;
 use crate::rule::Grid;
@@ -20,9 +21,10 @@ use crate::store::{Budget, Full, Reservation, Store};
 use crate::tree::Tree;
 use buffer::Buffer;
 use lattice::beside;
+use pass::Sources;
 use slots::{Slot, Slots};
+use std::mem;
 use std::sync::{Arc, OnceLock};
-use std::{array, mem};
 
 /// Both buffers and the lists.
 const BYTES_PER_TILE: usize = 2 * Buffer::BYTES_PER_SLOT + Slots::BYTES_PER_SLOT + 16;
@@ -33,9 +35,6 @@ const BYTES_PER_PACKED_TILE: usize = 700;
 
 /// Seams are reserved this many bytes at a time.
 const SEAM_BYTES_AHEAD: usize = 64 << 10;
-
-/// The tiles that one thread advances without offering any to another.
-const BATCH: usize = 24;
 
 /// The tiles that are made between chances to stop. One with seams takes some 50 µs.
 const MADE_AT_A_TIME: usize = 1024;
@@ -291,51 +290,5 @@ impl Dense {
         let (min, max) = self.now.corners(self.slots.len())?;
         let Point { x, y } = &self.anchor;
         Some(Rect { min_x: x + min.0, min_y: y + min.1, max_x: x + max.0, max_y: y + max.1 })
-    }
-}
-
-/// What a pass reads.
-struct Sources<'a> {
-    kernel: &'a Kernel,
-    slots: &'a Slots,
-    tiles: &'a [Tile],
-    pass: Pass,
-    reach: usize,
-}
-
-impl Sources<'_> {
-    /// `next` starts at the slot `first`, and reaches all of `active`, which is in order.
-    fn advance(
-        &self,
-        active: &mut [(u32, u16)],
-        next: &mut [Tile],
-        first: usize,
-        is_parallel: bool,
-    ) {
-        if is_parallel && active.len() > BATCH {
-            let (early, late) = active.split_at_mut(active.len() / 2);
-            let middle = late[0].0 as usize;
-            let (next_early, next_late) = next.split_at_mut(middle - first);
-            rayon::join(
-                || self.advance(early, next_early, first, true),
-                || self.advance(late, next_late, middle, true),
-            );
-            return;
-        }
-        for (slot, changes) in active {
-            *changes = self
-                .advance_tile(&self.slots.list[*slot as usize], &mut next[*slot as usize - first]);
-        }
-    }
-
-    #[inline]
-    fn advance_tile(&self, slot: &Slot, next: &mut Tile) -> u16 {
-        let around = array::from_fn(|direction| &self.tiles[slot.around[direction] as usize]);
-        let Some(seams) = &slot.seams else {
-            return self.kernel.advance_tile(around, None, self.pass, self.reach, next);
-        };
-        let images = seams.images(|at| &self.tiles[self.slots.find(at)]);
-        let border = Border { inside: &seams.view.inside, images: images.as_ref() };
-        self.kernel.advance_tile(around, Some(border), self.pass, self.reach, next)
     }
 }

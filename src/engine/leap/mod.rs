@@ -94,7 +94,7 @@ impl Leap {
         if self.proven.is_none() && self.guess.is_none() {
             match self.search.look(run, evolution, target)? {
                 Some(Finding::Proven(cycle)) => self.proven = Some(cycle),
-                Some(Finding::Guess(start, period)) => self.guess = Some((start, period)),
+                Some(Finding::Guess(start, period)) => self.guess = Some((*start, period)),
                 None => return Ok(()),
             }
         }

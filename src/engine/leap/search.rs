@@ -19,7 +19,7 @@ const MAX_HISTORY: usize = 16;
 pub(super) enum Finding {
     Proven(Cycle),
     /// The pattern may repeat from this state, with this period.
-    Guess(State, BigUint),
+    Guess(Box<State>, BigUint),
 }
 
 /// All that has been learnt since the pattern was last seen to have grown.
@@ -152,7 +152,7 @@ impl Search {
         }
         let guess = guess.filter(|(_, period)| !baseline.guesses.contains(period));
         baseline.guesses.extend(guess.iter().map(|(_, period)| period.clone()));
-        Ok(guess.map(|(start, period)| Finding::Guess(start, period)))
+        Ok(guess.map(|(start, period)| Finding::Guess(Box::new(start), period)))
     }
 
     /// Samples the whole pattern, which finds any period in the end.
