@@ -8,7 +8,7 @@ fn a_limit_of_the_system_saves_the_checkpoint() {
     let folder = Folder::new();
     folder.run("soup 40x40 --rule B2/S -o seed.rle");
     for (limit, flags) in [
-        ("-d 16000", "--engine hashlife"),
+        ("-d 8000", "--engine hashlife"),
         ("-d 16000", "--engine dense --memory 1G"),
         ("-d 16000", "--engine naive --memory 1G"),
         ("-d 16000", "--memory 1G"),
