@@ -1,9 +1,10 @@
 //! Loading, and Hashlife against naive stepping on four kinds of pattern.
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
-use farlife::{Engine, Format, Loader, Rule, Universe};
+use farlife::{Engine, Format, Loader, Rule, Symmetry, Universe, Workspace};
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use std::hint::black_box;
 
 fn soup(side: i64) -> Universe {
     let mut random = SplitMix64::seed_from_u64(1);
@@ -49,5 +50,32 @@ fn stepping(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, loading, stepping);
+/// What a script does a million times. The shifts differ, so that no result is only looked up.
+fn small_values(criterion: &mut Criterion) {
+    let loader = Loader::new().workspace(&Workspace::new());
+    let read = || loader.read("bo$2bo$3o!".as_bytes()).unwrap();
+    let (glider, mut group, mut calls) = (read(), criterion.benchmark_group("values"), 0i64);
+    let turned = glider.transformed(Symmetry::FlipX).unwrap();
+    let others: Vec<_> =
+        (0..1024).map(|n| turned.shifted(10 + n % 32, n / 32 - 16).unwrap()).collect();
+    let pairs: Vec<_> = others.iter().map(|other| (&glider | other).unwrap()).collect();
+    let mut measure = |name: &str, work: &dyn Fn(i64, usize)| {
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| {
+                calls += 1;
+                work(calls, calls as usize % others.len())
+            })
+        });
+    };
+    measure("read", &|_, _| drop(read()));
+    measure("shift", &|n, _| drop(glider.shifted(n % 1000, n / 1000 % 1000).unwrap()));
+    measure("transform", &|_, at| drop(others[at].transformed(Symmetry::RotateClockwise).unwrap()));
+    measure("union", &|_, at| drop((&glider | &others[at]).unwrap()));
+    measure("advance 100", &|_, at| drop(pairs[at].advanced(100).unwrap()));
+    measure("population", &|_, at| drop(black_box(pairs[at].population())));
+    measure("equal", &|_, at| _ = black_box(pairs[at] == glider));
+    measure("digest", &|_, at| _ = black_box(pairs[at].digest()));
+}
+
+criterion_group!(benches, loading, stepping, small_values);
 criterion_main!(benches);

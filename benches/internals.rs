@@ -3,6 +3,7 @@
 #[path = "../src"]
 #[allow(unused, reason = "only a part of each module is measured")]
 mod library {
+    pub mod archive;
     pub mod bits;
     pub mod error;
     pub mod geometry;
@@ -10,6 +11,7 @@ mod library {
     pub mod kernel;
     pub mod layout;
     pub mod leaf;
+    pub mod light_cone;
     pub mod printable;
     pub mod rule;
     pub mod store;
@@ -64,7 +66,7 @@ fn kernels(criterion: &mut Criterion) {
                     black_box([&tile; 9]),
                     None,
                     pass(generations),
-                    kernel::HALO,
+                    kernel.tile_shape().halo,
                     &mut next,
                 ));
             });

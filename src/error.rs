@@ -81,6 +81,11 @@ impl Error {
         Self::new(ErrorKind::Memory, format!("{what} does not fit in the memory limit of {size}"))
     }
 
+    /// The error that one of our readers wrapped, or else the input's own, unchanged.
+    pub(crate) fn from_reader(error: io::Error) -> Self {
+        error.downcast().unwrap_or_else(Self::from)
+    }
+
     pub(crate) fn at_line(mut self, line: u64) -> Self {
         self.0.line.get_or_insert(line);
         self
@@ -89,6 +94,19 @@ impl Error {
     pub(crate) fn prefixed(mut self, prefix: &str) -> Self {
         self.0.message.insert_str(0, prefix);
         self
+    }
+
+    /// Names `line` of the input, unless the error is in another file, whose place then joins the message.
+    pub(crate) fn met_at_line(self, line: Option<u64>) -> Self {
+        match self.0.file {
+            Some(_) => Self(Box::new(Details {
+                message: self.to_string(),
+                file: None,
+                line: None,
+                ..*self.0
+            })),
+            None => line.into_iter().fold(self, Self::at_line),
+        }
     }
 
     pub(crate) fn in_file(mut self, path: &Path) -> Self {

@@ -1,6 +1,6 @@
 //! Levels, quadrants and rectangles.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::One;
 
 /// A square of level `k` has side 2^k.
@@ -32,8 +32,21 @@ pub(crate) const FIRST_ROW: i64 = 1;
 /// A cell near some agreed origin.
 pub(crate) type Cell = (i64, i64);
 
+/// The least and the greatest x and y, of at least one cell.
+pub(crate) fn extremes(cells: impl Iterator<Item = Cell>) -> (Cell, Cell) {
+    cells.fold(((i64::MAX, i64::MAX), (i64::MIN, i64::MIN)), |(min, max), (x, y)| {
+        ((min.0.min(x), min.1.min(y)), (max.0.max(x), max.1.max(y)))
+    })
+}
+
 pub(crate) fn side(level: Level) -> BigInt {
     BigInt::one() << level
+}
+
+/// The number modulo 2^64.
+pub(crate) fn low_word(number: &BigInt) -> i64 {
+    let magnitude = number.iter_u64_digits().next().unwrap_or(0) as i64;
+    if number.sign() == Sign::Minus { magnitude.wrapping_neg() } else { magnitude }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,8 +77,28 @@ impl Point {
         Self { x: x.into(), y: y.into() }
     }
 
+    /// The length in bits of its longer coordinate.
+    pub(crate) fn bits(&self) -> Level {
+        self.x.bits().max(self.y.bits()).try_into().unwrap_or(Level::MAX)
+    }
+
     pub(crate) fn minus(&self, other: &Self) -> Self {
         Self::new(&self.x - &other.x, &self.y - &other.y)
+    }
+
+    pub(crate) fn plus(&self, other: &Self) -> Self {
+        Self::new(&self.x + &other.x, &self.y + &other.y)
+    }
+
+    pub(crate) fn times(&self, factor: impl Into<BigInt>) -> Self {
+        let factor = factor.into();
+        Self::new(&self.x * &factor, &self.y * factor)
+    }
+
+    /// The share `part` / `whole` of a displacement, if that is whole cells.
+    pub(crate) fn part(&self, part: u64, whole: u64) -> Option<Self> {
+        let all = self.times(part);
+        Some(Self::new(&all.x / whole, &all.y / whole)).filter(|share| share.times(whole) == all)
     }
 }
 
@@ -138,6 +171,23 @@ impl Rect {
         }
     }
 
+    /// The cells that are in both, if there are any.
+    pub fn intersection(&self, other: &Self) -> Option<Self> {
+        let both = Self {
+            min_x: (&self.min_x).max(&other.min_x).clone(),
+            min_y: (&self.min_y).max(&other.min_y).clone(),
+            max_x: (&self.max_x).min(&other.max_x).clone(),
+            max_y: (&self.max_y).min(&other.max_y).clone(),
+        };
+        (both.min_x <= both.max_x && both.min_y <= both.max_y).then_some(both)
+    }
+
+    /// Whether the cell (`x`, `y`) is inside.
+    pub fn contains(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> bool {
+        (&self.min_x..=&self.max_x).contains(&&x.into())
+            && (&self.min_y..=&self.max_y).contains(&&y.into())
+    }
+
     /// The same rectangle, `x` cells to the right and `y` cells down.
     #[must_use]
     pub fn translated(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Self {
@@ -147,6 +197,11 @@ impl Rect {
     /// The middle cell, as (x, y). Of two in the middle, it is the right or the lower one.
     pub fn centre(&self) -> (BigInt, BigInt) {
         ((&self.min_x + &self.max_x + 1) >> 1, (&self.min_y + &self.max_y + 1) >> 1)
+    }
+
+    /// The cell (0, 0) alone.
+    pub(crate) fn origin() -> Self {
+        Self::new(0, 0, 1, 1).expect("it has an area")
     }
 
     pub(crate) fn corner(&self) -> Point {
@@ -159,6 +214,17 @@ impl Rect {
             min_y: &self.min_y + &by.y,
             max_x: &self.max_x + &by.x,
             max_y: &self.max_y + &by.y,
+        }
+    }
+
+    /// The same rectangle, with `margin` more cells on every side.
+    pub(crate) fn grown(&self, margin: impl Into<BigInt>) -> Self {
+        let margin = margin.into();
+        Self {
+            min_x: &self.min_x - &margin,
+            min_y: &self.min_y - &margin,
+            max_x: &self.max_x + &margin,
+            max_y: &self.max_y + &margin,
         }
     }
 

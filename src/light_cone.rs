@@ -14,10 +14,20 @@ pub(crate) struct LightCone {
 }
 
 impl LightCone {
-    /// One cell a generation: the rules on the nearest neighbours.
-    pub const NEAREST: Self = Self { base_level: 5, base_exponent: 3 };
+    /// That of a rule whose neighbours are up to `reach` cells away, with leaves of `leaf_level`.
+    ///
+    /// The base is a block of four leaves, unless one generation needs a wider rim than that has.
+    pub fn new(leaf_level: Level, reach: usize) -> Self {
+        let reach_level = reach.next_power_of_two().ilog2();
+        let base_level = (leaf_level + 1).max(reach_level + 2);
+        Self { base_level, base_exponent: base_level - 2 - reach_level }
+    }
 
-    /// The exponent of the longest pass of the kernel over a block or a tile.
+    pub fn base_level(self) -> Level {
+        self.base_level
+    }
+
+    /// The exponent of the longest pass of the kernel over the smallest square.
     #[inline(always)]
     pub fn pass_exponent(self) -> u32 {
         self.base_exponent

@@ -177,6 +177,27 @@ fn the_view_pans_zooms_follows_and_resizes() {
 }
 
 #[test]
+fn the_status_shows_the_centre_and_the_view_goes_to_a_cell() {
+    let mut terminal = Terminal::run(r#"exec "$0" play glider --paused"#);
+    let cells = |screen: String| screen.lines().take(22).collect::<Vec<_>>().join("\n");
+    let first = cells(terminal.expect("", "centre 1,1 "));
+    terminal.expect("lk", "centre 11,-3 ");
+    assert_eq!(cells(terminal.expect("c-1000, 2^10\r", "centre -1000,1024 ")).trim(), "");
+    terminal.expect("c7\r", "two numbers");
+    terminal.expect("g4e100\r", "generation 4.00e100");
+    assert_eq!(cells(terminal.expect("c1e100+1,1e100+1\r", "centre 1.00e100,1.00e100 ")), first);
+    terminal.expect("c", "0001 go to x,y");
+    assert!(terminal.finish("\rq").success());
+}
+
+#[test]
+fn a_full_status_rounds_its_numbers_and_keeps_the_centre() {
+    let mut terminal = Terminal::run(r#"exec "$0" play gosper-gun --paused -g 9e14"#);
+    terminal.expect("", "gen 9.00e14  pop 1.50e14");
+    terminal.expect("", "centre 1.13e14,1.13e14  ? keys");
+}
+
+#[test]
 fn a_step_without_end_leaves_the_keys_working() {
     let mut terminal = Terminal::run(r#"exec "$0" play acorn --rule B2/S --step 1e15"#);
     terminal.expect("", "esc gives up");
@@ -209,4 +230,36 @@ fn signals_restore_the_terminal() {
         assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         assert_eq!(terminal.finish("").exit_code(), status);
     }
+}
+
+/// A live cell over a dying one, and to their right another in the lower half of a character.
+const TWO_STATES: &str = r"printf 'x = 3, y = 2, rule = /2/3\nA$B.A!' > two.rle";
+
+#[test]
+fn a_terminal_shows_the_colours_of_states() {
+    use vt100::Color::{Idx, Rgb};
+    let (red, yellow, grey) = (Rgb(255, 0, 0), Rgb(255, 255, 0), Rgb(48, 48, 48));
+    for (command, colours) in [
+        (r#"COLORTERM=truecolor "$0" render two.rle"#, [red, yellow, red, grey]),
+        (r#"COLORTERM= "$0" render two.rle"#, [196, 226, 196, 236].map(Idx)),
+        (r#"COLORTERM=24bit "$0" play two.rle --paused --crop 0,0,3,1"#, [red, yellow, red, grey]),
+    ] {
+        let mut terminal = Terminal::run(&format!("{TWO_STATES}; NO_COLOR= {command}"));
+        terminal.expect("", "population 3");
+        let screen = terminal.parser.screen();
+        let cells = (0..22).flat_map(|y| (0..80).filter_map(move |x| screen.cell(y, x)));
+        let drawn = cells.filter(|cell| ["▀", "▄"].contains(&cell.contents()));
+        let found: Vec<_> = drawn.flat_map(|cell| [cell.fgcolor(), cell.bgcolor()]).collect();
+        assert_eq!(found, colours, "{command}");
+    }
+}
+
+#[test]
+fn without_colour_states_are_letters() {
+    let mut terminal =
+        Terminal::run(&format!(r#"{TWO_STATES}; NO_COLOR=1 "$0" play two.rle --paused"#));
+    terminal.expect("", ".B.A.");
+    terminal.expect("m", "▀ ▀");
+    terminal.expect("mm", ".B.A.");
+    assert_eq!(frames("- --frames 1", "x = 3, y = 2, rule = /2/3\nA$B.A!")[0].1, "A..\nB.A\n");
 }

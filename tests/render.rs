@@ -1,13 +1,16 @@
 //! The rasteriser against the cells, and `farlife render` pixel by pixel.
 #![cfg(feature = "cli")]
 
+#[path = "library/viewer.rs"]
+mod viewer;
+
 use assert_cmd::cargo::cargo_bin_cmd;
 use farlife::{BigInt, ErrorKind, Rect, Rule, Universe};
 use proptest::prelude::*;
 use serde_json::Value;
 use std::process::Output;
+use viewer::{Colour, gif_frames, png_rows};
 
-type Colour = [u8; 3];
 const DEAD: Colour = [13, 17, 28];
 const GRID: Colour = [29, 35, 51];
 const OUTSIDE: Colour = [40, 44, 56];
@@ -17,11 +20,6 @@ const LIVE: Colour = [255, 236, 179];
 struct Picture(Vec<Vec<Colour>>);
 
 impl Picture {
-    fn new(numbers: &[u8], palette: &[u8], width: usize) -> Self {
-        let colour = |&number: &u8| palette.as_chunks().0[usize::from(number)];
-        Self(numbers.chunks(width).map(|row| row.iter().map(colour).collect()).collect())
-    }
-
     fn size(&self) -> (usize, usize) {
         (self.0[0].len(), self.0.len())
     }
@@ -51,18 +49,12 @@ fn text(args: &str) -> String {
 }
 
 fn png(args: &str, input: &str) -> Picture {
-    let bytes = std::io::Cursor::new(drawn(&format!("{args} --format png -o -"), input));
-    let mut reader = png::Decoder::new(bytes).read_info().unwrap();
-    let mut numbers = vec![0; reader.output_buffer_size().unwrap()];
-    reader.next_frame(&mut numbers).unwrap();
-    Picture::new(&numbers, reader.info().palette.as_ref().unwrap(), reader.info().width as usize)
+    Picture(png_rows(&drawn(&format!("{args} --format png -o -"), input)))
 }
 
 fn gif(args: &str) -> Vec<Picture> {
     let bytes = drawn(&format!("{args} --format gif -o -"), "");
-    let decoder = gif::Decoder::new(&bytes[..]).unwrap();
-    let (palette, width) = (decoder.global_palette().unwrap().to_vec(), decoder.width().into());
-    decoder.into_iter().map(|frame| Picture::new(&frame.unwrap().buffer, &palette, width)).collect()
+    gif_frames(&bytes).into_iter().map(Picture).collect()
 }
 
 proptest! {
@@ -208,6 +200,17 @@ fn text_and_svg_hold_the_cells() {
 }
 
 #[test]
+fn a_figure_is_light_and_reports_where_its_axes_count_from() {
+    let plain = png("glider --theme light", "");
+    assert_eq!((plain.size(), plain.0[0][0]), ((168, 168), [255; 3]));
+    let output = render("glider -g 4e30 --axes --scale-bar --format svg -o - --json", "");
+    let svg = String::from_utf8(output.stdout).unwrap();
+    assert!(svg.contains(">x − 10³⁰<") && svg.contains(">2 cells<"), "{svg}");
+    let report: Value = serde_json::from_slice(&output.stderr).unwrap();
+    assert_eq!(report["origin"]["y"], 10u128.pow(30).to_string());
+}
+
+#[test]
 fn a_large_svg_stays_within_what_its_readers_take() {
     // libxml2 refuses an attribute of 10 MB, and librsvg a side of more than 32,767 pixels.
     let dots = format!("x = 2000, y = 900\n{}!", ("ob".repeat(1000) + "$\n").repeat(900));
@@ -251,6 +254,9 @@ fn bad_requests_name_their_cause() {
         ("glider --format png --frames 3", "GIF"),
         ("glider --format gif --step 0", "at least 1"),
         ("gosper-gun -g 1e6 --format svg", "small patterns"),
+        ("glider --axes", "add -o FILE.png"),
+        ("glider --format png --theme sepia", "dark, light"),
+        ("glider --format png --axes --size 64", "with axes is at least"),
         ("glider -o glider.jpg", ".png"),
         ("glider -o no/such/folder.png", "cannot write"),
     ] {

@@ -54,6 +54,21 @@ fn spellings_have_one_canonical_name() {
         ("B3/S23:K31*,20", "Life:K31*+1,20"),
         ("B3/S23:C5,5", "Life:C5"),
         ("B3/S23:S9", "Life:s9"),
+        ("345/2/4", "B2/S345/4 s345/b2/4 B2/345/4 345_2_4 B2/S345/C4 B2/S345/G4 543/2/04"),
+        ("345/2/4", "g4b2s345 G4/B2/S345 B2S345G4 C4/B2/S345"),
+        ("/2/3", "B2/S/3 g3b2s BriansBrain Brian's-Brain brians_brain"),
+        ("//256", "B/S/256"),
+        ("12/2-a/3", "B2-a/S12/3 12_2-a_3 g3b2-as12"),
+        ("34/2/4H", "B2/S34/4h B2/S34H/4 g4b2s34h"),
+        ("1/2/4V:T5,5", "B2/S1/C4V:t5"),
+        ("MAPAAD//w/4", "MAPAAD//w==/4 mapAAD//w/C4"),
+        ("MAPQAAAAAAAAAAAAAAAAAAAAA/3", "MAPQAAAAAAAAAAAAAAAAAAAAA==/3"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "5,34,45,34,58 r5b34t45s34t58"),
+        ("R5,C0,S33-57,B34-45:T10,30", "R5,C2,S33-57,B34-45:T0,30"),
+        ("LifeInvestigator", "b3s23investigator"),
+        ("WireWorld", "wireworld Wire-World"),
+        ("JvN29", "jvn29 JvN-29"),
+        ("Nobili32", "NOBILI32 JvN-32"),
     ] {
         for spelling in spellings.split(' ') {
             assert_eq!(rule(spelling).to_string(), canonical, "{spelling}");
@@ -80,6 +95,12 @@ fn malformed_rules_name_their_cause() {
         ("Life:Q5", "P, T, K, C or S"),
         ("Life:Tx", "whole number"),
         ("B9/S/2", "not 9"),
+        ("B9/S/3", "not 9"),
+        ("B3/239", "not 9"),
+        ("R501,C0,S3,B3", "range"),
+        ("23/3/257", "2 to 256"),
+        ("g1b3s23", "2 to 256"),
+        ("23/03/3", "B0"),
         ("Life:T2000000001", "2000000000"),
         ("Life:T5+1,5+1", "only one side"),
         ("Life:T5+1,0", "tube"),
@@ -96,20 +117,16 @@ fn malformed_rules_name_their_cause() {
 }
 
 #[test]
-fn other_families_are_refused_by_name() {
+fn rules_that_cannot_run_are_refused_by_name() {
     for (text, family) in [
-        ("345/2/4", "Generations"),
-        ("B2/S/C3", "Generations"),
-        ("g3b2s", "Generations"),
-        ("MAPAZHyvw/3", "Generations"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("R2,C0,S3,B3:K9,9", "not on :K"),
+        ("R2,C3,S3,B0", "fills empty space"),
         ("Conway--", "unknown name"),
         ("Life-", "unknown name"),
         ("B2o/S2m34H", "isotropic hexagonal"),
         ("b2-ps34hHistory", "isotropic hexagonal"),
         ("3D5..7/6", "3D rule"),
-        ("WireWorld", "rule table"),
-        ("StateInvestigator", "Investigator"),
+        ("NoSuchRule", "rule table that is missing"),
     ] {
         let error = text.parse::<Rule>().unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");

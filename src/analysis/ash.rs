@@ -17,7 +17,7 @@ use std::rc::Rc;
 
 /// The most cells that are listed, and about what each of them costs.
 pub(super) const MAX_CELLS: usize = 1 << 23;
-const BYTES_PER_CELL: usize = 200;
+pub(super) const BYTES_PER_CELL: usize = 200;
 
 /// Offsets from the anchor stay so far below 2^63 that a ship's whole journey can be added.
 const MAX_SIDE_BITS: u64 = 60;
@@ -59,6 +59,12 @@ pub(super) fn common_period<'a>(
 }
 
 impl Ash {
+    /// Clusters that are known to repeat, and not to touch for `window` generations.
+    pub fn of_clusters(clusters: Vec<Cluster>, window: u64, run: &Run) -> Self {
+        let (anchor, restless) = Default::default();
+        Self { anchor, clusters, restless, window, _reservation: run.reservation() }
+    }
+
     /// Whether it is all clusters, no two of which ever meet after time 0.
     pub fn is_settled(&self, run: &Run) -> Result<bool> {
         // Ships that fly together have been seen in every pairing of their phases.
@@ -132,11 +138,23 @@ impl Analyser<'_, '_> {
         };
         let near = || self.run.bounding_box(&envelope).map(|bounds| bounds.anchor());
         let anchor = anchor.cloned().or_else(near).unwrap_or_default();
-        let (mut clusters, mut restless) = (Vec::new(), Vec::new());
+        let cells = |root| self.run.cells(root, &anchor);
+        let parts = components(self.run, cells(&envelope), || cells(&state.root))?;
         let odd = self.run.is_odd(&state.generation);
-        for (seen, mut cells) in
-            self.components(&envelope, &state.root, &anchor)?.into_iter().enumerate()
-        {
+        self.ash_of(parts, odd, window, anchor, reservation).map(Some)
+    }
+
+    /// Finds which of some `parts` repeat, given that no two touch for `window` generations.
+    pub(super) fn ash_of(
+        &mut self,
+        parts: Vec<Vec<Cell>>,
+        odd: bool,
+        window: u64,
+        anchor: Point,
+        reservation: Reservation,
+    ) -> Result<Ash> {
+        let (mut clusters, mut restless) = (Vec::new(), Vec::new());
+        for (seen, mut cells) in parts.into_iter().enumerate() {
             if seen.is_multiple_of(CHECK_EVERY) {
                 self.run.poll()?;
             }
@@ -154,11 +172,11 @@ impl Analyser<'_, '_> {
                 None => restless.extend(key.0.iter().map(|(x, y)| (x + origin.0, y + origin.1))),
             }
         }
-        Ok(Some(Ash { anchor, clusters, restless, window, _reservation: reservation }))
+        Ok(Ash { anchor, clusters, restless, window, _reservation: reservation })
     }
 
     /// Every cell that is alive at some time in the window.
-    fn envelope(
+    pub(super) fn envelope(
         &mut self,
         state: &State,
         window: u64,
@@ -174,35 +192,47 @@ impl Analyser<'_, '_> {
         }
         Ok(self.is_listable(&envelope, reservation).then_some(envelope))
     }
+}
 
-    /// The cells of `root`, grouped by the connected parts of `envelope`.
-    fn components(&self, envelope: &Root, root: &Root, anchor: &Point) -> Result<Vec<Vec<Cell>>> {
-        let run = &*self.run;
-        let mut steps = 0usize;
-        let mut check = || {
-            steps += 1;
-            if steps.is_multiple_of(CHECK_EVERY) { run.check() } else { Ok(()) }
-        };
-        let mut unvisited = HashMap::<Cell, bool>::default();
-        for (root, is_live) in [(envelope, false), (root, true)] {
-            for cell in run.cells(root, anchor) {
-                check()?;
-                unvisited.insert(cell, is_live);
-            }
-        }
-        let (mut components, mut stack) = (Vec::new(), Vec::new());
-        for seed in run.cells(root, anchor) {
-            stack.extend(unvisited.remove_entry(&seed));
-            let mut component = Vec::new();
-            while let Some(((x, y), is_live)) = stack.pop() {
-                check()?;
-                component.extend(is_live.then_some((x, y)));
-                let around = (-REACH..=REACH)
-                    .flat_map(|dy| (-REACH..=REACH).map(move |dx| (x + dx, y + dy)));
-                stack.extend(around.filter_map(|cell| unvisited.remove_entry(&cell)));
-            }
-            components.extend((!component.is_empty()).then_some(component));
-        }
-        Ok(components)
+/// The `live` cells, grouped by the connected parts that they form with `envelope`.
+pub(super) fn components<I: Iterator<Item = Cell>>(
+    run: &Run,
+    envelope: impl Iterator<Item = Cell>,
+    live: impl Fn() -> I,
+) -> Result<Vec<Vec<Cell>>> {
+    components_within(REACH, run, envelope, live)
+}
+
+/// [`components`], in which cells that are up to `reach` apart are connected.
+pub(super) fn components_within<I: Iterator<Item = Cell>>(
+    reach: i64,
+    run: &Run,
+    envelope: impl Iterator<Item = Cell>,
+    live: impl Fn() -> I,
+) -> Result<Vec<Vec<Cell>>> {
+    let mut steps = 0usize;
+    let mut check = || {
+        steps += 1;
+        if steps.is_multiple_of(CHECK_EVERY) { run.check() } else { Ok(()) }
+    };
+    let mut unvisited = HashMap::<Cell, bool>::default();
+    for (cell, is_live) in envelope.map(|cell| (cell, false)).chain(live().map(|cell| (cell, true)))
+    {
+        check()?;
+        unvisited.insert(cell, is_live);
     }
+    let (mut components, mut stack) = (Vec::new(), Vec::new());
+    for seed in live() {
+        stack.extend(unvisited.remove_entry(&seed));
+        let mut component = Vec::new();
+        while let Some(((x, y), is_live)) = stack.pop() {
+            check()?;
+            component.extend(is_live.then_some((x, y)));
+            let around =
+                (-reach..=reach).flat_map(|dy| (-reach..=reach).map(move |dx| (x + dx, y + dy)));
+            stack.extend(around.filter_map(|cell| unvisited.remove_entry(&cell)));
+        }
+        components.extend((!component.is_empty()).then_some(component));
+    }
+    Ok(components)
 }

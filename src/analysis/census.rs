@@ -5,6 +5,7 @@
 //! alone exactly if it causes no birth at any cell that it shares with others.
 
 use super::analyser::Analyser;
+use super::islands::{Sets, Shore, islands, shores};
 use super::names::NAMES;
 use super::orbit::{Cluster, Orbit};
 use super::symmetry::symmetries;
@@ -12,33 +13,13 @@ use super::verdict::Tally;
 use crate::bits::set_bits;
 use crate::engine::Run;
 use crate::error::Result;
-use crate::geometry::Cell;
 use crate::hash::{HashMap, HashSet};
-use crate::rule::{Rule, cell, neighbourhood_offsets};
+use crate::rule::Rule;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// More islands than this that all depend on each other count as one object.
-const MAX_ISLANDS: usize = 16;
-
-/// Disjoint sets of numbers.
-#[derive(Clone)]
-struct Sets(Vec<usize>);
-
-impl Sets {
-    fn find(&mut self, mut member: usize) -> usize {
-        while self.0[member] != member {
-            self.0[member] = self.0[self.0[member]];
-            member = self.0[member];
-        }
-        member
-    }
-
-    fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.find(a), self.find(b));
-        self.0[a.max(b)] = a.min(b);
-    }
-}
+pub(super) const MAX_ISLANDS: usize = 16;
 
 /// A dead cell beside several islands.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -49,13 +30,9 @@ struct Crowding {
     births: u16,
 }
 
-fn crowdings(
-    neighbours: &[(Vec<(usize, usize)>, bool)],
-    islands: &mut Sets,
-    rule: &Rule,
-) -> HashSet<Crowding> {
+fn crowdings(neighbours: &[Shore], islands: &mut Sets, rule: &Rule) -> HashSet<Crowding> {
     let tables = rule.tables();
-    let crowding = |(neighbours, odd): &(Vec<(usize, usize)>, bool)| {
+    let crowding = |(neighbours, odd): &Shore| {
         let mut parts = BTreeMap::new();
         neighbours
             .iter()
@@ -112,11 +89,7 @@ fn finest_partition(islands: &[usize], crowdings: &[&Crowding]) -> Vec<usize> {
 }
 
 /// Joins the islands that cannot do without each other, and says whether it tried every way.
-fn join_dependent(
-    neighbours: &[(Vec<(usize, usize)>, bool)],
-    islands: &mut Sets,
-    run: &Run,
-) -> Result<bool> {
+fn join_dependent(neighbours: &[Shore], islands: &mut Sets, run: &Run) -> Result<bool> {
     let crowdings = loop {
         run.check()?;
         let crowdings = crowdings(neighbours, islands, run.rule());
@@ -160,56 +133,29 @@ fn join_dependent(
     Ok(is_thorough)
 }
 
-/// The objects of a cluster, and whether none of them can be split further.
-fn split(orbit: &Orbit, run: &Run) -> Result<(Vec<Orbit>, bool)> {
-    let (phases, shift) = (&orbit.phases, orbit.shift);
-    let firsts: Vec<usize> = phases
-        .iter()
-        .scan(0, |next, phase| Some(std::mem::replace(next, *next + phase.len())))
-        .collect();
-    let number = |time: usize, (x, y): Cell| {
-        let (time, cell) =
-            if time == phases.len() { (0, (x - shift.0, y - shift.1)) } else { (time, (x, y)) };
-        phases[time].binary_search(&cell).ok().map(|at| firsts[time] + at)
-    };
-    let mut islands = Sets((0..phases.iter().map(Vec::len).sum()).collect());
-    let mut crowded = Vec::new();
-    for (time, phase) in phases.iter().enumerate() {
-        let mut seen_from = HashMap::<Cell, Vec<(usize, usize)>>::default();
-        for (member, &(x, y)) in (firsts[time]..).zip(phase) {
-            if member.is_multiple_of(4096) {
-                run.check()?;
-            }
-            for (dx, dy) in neighbourhood_offsets() {
-                let beside = (x - dx, y - dy);
-                let living = [number(time, beside), number(time + 1, beside)];
-                living.into_iter().flatten().for_each(|other| islands.join(member, other));
-                if living == [None; 2] {
-                    seen_from.entry(beside).or_default().push((member, cell::at(dx, dy)));
-                }
-            }
-        }
-        let is_shared = |neighbours: &Vec<(usize, usize)>| {
-            neighbours
-                .iter()
-                .any(|&(member, _)| islands.find(member) != islands.find(neighbours[0].0))
-        };
-        crowded.extend(
-            seen_from
-                .into_values()
-                .filter(is_shared)
-                .map(|neighbours| (neighbours, orbit.odd ^ (time % 2 == 1))),
-        );
-    }
-    let is_thorough = join_dependent(&crowded, &mut islands, run)?;
+/// The object of each cell of each phase, and whether none of them can be split further.
+fn label_objects(orbit: &Orbit, run: &Run) -> Result<(Sets, bool)> {
+    let mut islands = islands(orbit, run)?;
+    let shores = shores(orbit, &mut islands, run)?;
+    let is_thorough = join_dependent(&shores, &mut islands, run)?;
+    Ok((islands, is_thorough))
+}
 
+/// Whether a cluster is certainly a single object.
+pub(super) fn is_one_object(orbit: &Orbit, run: &Run) -> Result<bool> {
+    let (mut objects, is_thorough) = label_objects(orbit, run)?;
+    Ok(is_thorough && objects.labels().iter().all(|&label| label == 0))
+}
+
+/// The objects of a cluster, and whether none of them can be split further.
+pub(super) fn split(orbit: &Orbit, run: &Run) -> Result<(Vec<Orbit>, bool)> {
+    let (phases, shift) = (&orbit.phases, orbit.shift);
+    let (mut labelled, is_thorough) = label_objects(orbit, run)?;
+    let cells =
+        (0..).zip(phases).flat_map(|(time, phase)| phase.iter().map(move |cell| (time, cell)));
     let mut objects = BTreeMap::new();
-    for (time, phase) in phases.iter().enumerate() {
-        for (member, &cell) in (firsts[time]..).zip(phase) {
-            objects.entry(islands.find(member)).or_insert_with(|| vec![Vec::new(); phases.len()])
-                [time]
-                .push(cell);
-        }
+    for ((time, &cell), label) in cells.zip(labelled.labels()) {
+        objects.entry(label).or_insert_with(|| vec![Vec::new(); phases.len()])[time].push(cell);
     }
     Ok((
         objects
@@ -220,12 +166,21 @@ fn split(orbit: &Orbit, run: &Run) -> Result<(Vec<Orbit>, bool)> {
     ))
 }
 
+pub(super) fn name_of(rule: &Rule, apgcode: &str) -> Option<&'static str> {
+    NAMES
+        .iter()
+        .find(|&&(code, _)| code == apgcode && *rule == Rule::default())
+        .map(|&(_, name)| name)
+}
+
+/// The note for a census in which some cluster could not be split thoroughly.
+pub(super) fn tangle_note() -> String {
+    format!("more than {MAX_ISLANDS} islands that depend on each other were counted as one object")
+}
+
 impl Analyser<'_, '_> {
     pub(super) fn name_of(&self, apgcode: &str) -> Option<&'static str> {
-        NAMES
-            .iter()
-            .find(|&&(code, _)| code == apgcode && *self.run.rule() == Rule::default())
-            .map(|&(_, name)| name)
+        name_of(self.run.rule(), apgcode)
     }
 
     /// The objects in `clusters`, commonest first.
@@ -242,9 +197,7 @@ impl Analyser<'_, '_> {
             (symmetries(self.run.rule()), BTreeMap::<String, u64>::new());
         for (orbit, count) in copies.into_values() {
             let (objects, is_thorough) = split(orbit, self.run)?;
-            let note = format!(
-                "more than {MAX_ISLANDS} islands that depend on each other were counted as one object"
-            );
+            let note = tangle_note();
             notes.extend((!is_thorough && !notes.contains(&note)).then_some(note));
             for object in objects {
                 *counts.entry(object.apgcode(&symmetries, self.run)?).or_default() += count;

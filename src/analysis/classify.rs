@@ -1,7 +1,8 @@
 //! Shares the time between the two searches, and estimates growth when neither ends.
 
-use super::analyser::{Analyser, is_exhaustion};
-use super::verdict::{Analysis, Growth, Kind};
+use super::analyser::{Analyser, Effort, is_exhaustion, limits};
+use super::estimate::Estimate;
+use super::verdict::{Analysis, Kind};
 use crate::engine::{Cycle, PeriodSearch, Scope, State};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect};
@@ -25,44 +26,47 @@ struct Log {
     bounds: Rect,
     /// The rounds in a row in which the box has grown by half.
     spreading: u32,
+    estimate: Estimate,
 }
 
 impl Log {
-    /// The power of time that the population has lately followed.
-    fn growth_exponent(&self) -> Option<f64> {
-        let rounds =
-            (self.populations.len() - 1).checked_sub(1).filter(|&rounds| rounds > 0)?.min(3);
-        let last = self.populations.len() - 1;
-        Some((self.populations[last] / self.populations[last - rounds]).log2() / rounds as f64)
-    }
-
-    fn undecided(self, searched: &BigUint) -> Analysis {
-        let growth = self.growth_exponent().map(|exponent| match exponent {
-            ..0.4 => Growth::Bounded,
-            ..1.5 => Growth::Linear,
-            _ => Growth::Quadratic,
-        });
-        Analysis {
-            kind: Kind::Undecided,
-            checked_until: Some(self.reached.max(searched.clone())),
-            growth,
-            ..Analysis::default()
-        }
+    fn undecided(self, searched: &BigUint, is_finite: bool, notes: Vec<String>) -> Analysis {
+        let checked_until = Some(self.reached.max(searched.clone()));
+        let mut analysis = Analysis { checked_until, notes, ..Analysis::default() };
+        self.estimate.add_to(is_finite, &mut analysis);
+        analysis
     }
 }
 
+/// At least 1, so that growth is a ratio even on a grid that is empty for now.
+fn roughly(population: &BigUint) -> f64 {
+    population.to_f64().unwrap_or(f64::MAX).clamp(1.0, f64::MAX)
+}
+
 impl Analyser<'_, '_> {
+    pub(super) fn classify_with(&mut self, effort: Effort) -> Result<Analysis> {
+        self.effort = Some(effort);
+        self.classify()
+    }
+
     pub(super) fn classify(&mut self) -> Result<Analysis> {
+        match self.classify_small() {
+            Ok(Some(analysis)) => return Ok(analysis),
+            Err(error) if !is_exhaustion(&error) => return Err(error),
+            // A stop is for good, so the search below reports it.
+            _ => {}
+        }
         let origin = self.origin().clone();
-        let Some(bounds) = self.run.bounding_box(&origin.root) else {
+        let Some(bounds) = self.bounds(&origin) else {
             return Ok(Analysis { kind: Kind::Empty, ..Analysis::default() });
         };
         let mut log = Log {
             round: FIRST_ROUND,
             reached: origin.generation.clone(),
-            populations: vec![self.population(&origin)],
+            populations: vec![roughly(&self.run.population(&origin.root))],
             bounds,
             spreading: 0,
+            estimate: Estimate::default(),
         };
         let mut search = PeriodSearch::new(&origin, self.scope());
         let outcome = self.alternate(&mut search, &mut log);
@@ -72,10 +76,12 @@ impl Analyser<'_, '_> {
             _ if self.lacked_room => Some(self.run.refusal("a list of the cells")),
             other => other.err(),
         };
+        let why = stop.iter().map(|error| format!("the search stopped because {error}"));
+        let notes = why.chain(limits(self.run.rule())).collect();
+        let is_finite = self.run.rule().grid_area().is_some();
         Ok(Analysis {
             stopped_by: stop.as_ref().map(Error::kind).filter(|&kind| kind != ErrorKind::Limit),
-            notes: stop.iter().map(|error| format!("the search stopped because {error}")).collect(),
-            ..log.undecided(&(origin.generation + search.covered()))
+            ..log.undecided(&(origin.generation + search.covered()), is_finite, notes)
         })
     }
 
@@ -83,8 +89,12 @@ impl Analyser<'_, '_> {
         if self.run.rule().grid().is_some() { Scope::InPlace } else { Scope::Anywhere }
     }
 
-    fn population(&self, state: &State) -> f64 {
-        self.run.population(&state.root).to_f64().unwrap_or(f64::MAX).min(f64::MAX)
+    /// A box that holds the cells, or `None` if there will never be any again.
+    fn bounds(&self, state: &State) -> Option<Rect> {
+        let rule = self.run.rule();
+        self.run
+            .bounding_box(&state.root)
+            .or_else(|| rule.grid_area().filter(|_| rule.fills_space()))
     }
 
     fn alternate(&mut self, search: &mut PeriodSearch, log: &mut Log) -> Result<Option<Analysis>> {
@@ -93,7 +103,8 @@ impl Analyser<'_, '_> {
             // A large pattern that keeps its size is most likely to repeat; one that spreads, least.
             let (is_large, is_spent) =
                 (log.populations[0] > SMALL_POPULATION, log.round > LAST_ROUND);
-            let share = if log.spreading >= 2 {
+            let trend = &log.estimate.trend;
+            let share = if log.spreading >= 2 || trend.is_widening() || trend.follows(1, 2) {
                 0.05
             } else if is_large {
                 8.0
@@ -101,7 +112,10 @@ impl Analyser<'_, '_> {
                 0.3
             };
             let started = Instant::now();
-            if is_spent && log.spreading >= 8 {
+            let is_past = |Effort { generations_log2, population }| {
+                log.round > generations_log2 || log.populations.last() > Some(&population.into())
+            };
+            if is_spent && log.spreading >= 8 || self.effort.is_some_and(is_past) {
                 return Ok(None);
             } else if is_spent || searching <= looking_ahead.mul_f64(share) {
                 if let Some(cycle) = search.sample(self.run)? {
@@ -127,10 +141,11 @@ impl Analyser<'_, '_> {
     }
 
     fn look_ahead(&mut self, log: &mut Log) -> Result<Option<Analysis>> {
-        let state = self.state_at(&(&self.origin().generation + (1u64 << log.round)))?;
+        let age = 1u64 << log.round;
+        let state = self.state_at(&(&self.origin().generation + age))?;
         // Later rounds watch longer, for longer periods.
         let window = 8 << ((log.round - FIRST_ROUND) / 4);
-        let Some(bounds) = self.run.bounding_box(&state.root) else {
+        let Some(bounds) = self.bounds(&state) else {
             return self
                 .cyclic(Cycle {
                     start: state.generation,
@@ -139,15 +154,17 @@ impl Analyser<'_, '_> {
                 })
                 .map(Some);
         };
-        let (population, before) =
-            (self.population(&state), log.populations[log.populations.len() - 1]);
+        let cells = self.run.population(&state.root);
+        let (population, before) = (roughly(&cells), log.populations[log.populations.len() - 1]);
         log.spreading = if bounds.longer_side() * 2u8 > log.bounds.longer_side() * 3u8 {
             log.spreading + 1
         } else {
             0
         };
+        let slack = 16 * self.run.rule().family().reach();
         let is_steady =
-            bounds.longer_side() <= log.bounds.longer_side() + 16u8 && population < 1.5 * before;
+            bounds.longer_side() <= log.bounds.longer_side() + slack && population < 1.5 * before;
+        log.estimate.record(log.round, cells, bounds.clone());
         (log.round, log.bounds) = (log.round + 1, bounds);
         log.populations.push(population);
         log.reached.clone_from(&state.generation);
@@ -156,13 +173,25 @@ impl Analyser<'_, '_> {
         let on_grid = self.run.rule().grid().is_some();
         // Before this round, a large pattern is more cheaply told by its period, if it has one.
         let is_small = population <= SMALL_POPULATION;
+        let has_census = self.run.rule().has_census();
         if !on_grid
+            && has_census
+            && !log.estimate.trend.is_rising()
             && (is_small || population < 1.25 * before && log.round > 10)
             && let Some(analysis) = self.take_apart(&state, window)?
         {
             return Ok(Some(analysis));
         }
-        if (on_grid || is_steady && !is_small && log.round > 10)
+        if !on_grid
+            && has_census
+            && log.estimate.trend.may_have_head()
+            && let Some(analysis) = self.growing(&state, age)?
+        {
+            return Ok(Some(analysis));
+        }
+        self.refit(&mut log.estimate)?;
+        let may_cycle = if is_small { !has_census } else { log.round > 10 };
+        if (on_grid || is_steady && may_cycle)
             && let Some(cycle) = self.search(PeriodSearch::new(&state, self.scope()), 2 * window)?
         {
             return self.cyclic(cycle).map(Some);
@@ -170,21 +199,11 @@ impl Analyser<'_, '_> {
         Ok(None)
     }
 
-    fn take_apart(&mut self, state: &State, window: u64) -> Result<Option<Analysis>> {
+    pub(super) fn take_apart(&mut self, state: &State, window: u64) -> Result<Option<Analysis>> {
         let Some(ash) = self.separate(state, window, None)? else { return Ok(None) };
         if ash.is_settled(self.run)? {
             return self.settled(&ash, &state.generation).map(Some);
         }
-        if ash.restless.is_empty() {
-            return Ok(None);
-        }
-        if let Some(analysis) = self.gun(state, &ash, window)? {
-            return Ok(Some(analysis));
-        }
-        // A long look joins a stream to its gun, along with any stray ship ahead in the same lane.
-        let brief = if window >= 32 { self.separate(state, 4, None)? } else { None };
-        brief
-            .filter(|ash| !ash.restless.is_empty())
-            .map_or(Ok(None), |ash| self.gun(state, &ash, window))
+        Ok(None)
     }
 }

@@ -1,25 +1,45 @@
 //! Says what a pattern is, and only what it can prove.
 //!
 //! Two searches share the time. One looks for a period from the first generation. The other
-//! goes twice as far each round, and looks there for settled ash, a gun or a cycle.
+//! goes twice as far each round, and looks there for settled ash, a head that repeats, or a
+//! cycle. Under rules of many states or long range it looks only for a cycle.
 
 mod analyser;
 mod ash;
 mod census;
+mod claim;
 mod classify;
-mod gun;
+mod code;
+mod details;
+mod estimate;
+mod find;
+mod fit;
+mod growing;
+mod islands;
+mod layered;
 mod motion;
 mod names;
+mod objects;
 mod orbit;
+mod rate;
 mod repeat;
+mod search;
 mod settle;
+mod small;
+mod stream;
 mod symmetry;
 mod verdict;
 
+pub use details::{Details, RuleRange};
+pub use find::{FindOptions, Match, Matches};
+pub use objects::{Census, CensusOptions, Object};
+pub use rate::Rate;
+pub use search::{LongLivedSoup, Search, SearchCheckpoint, SoupTally, UnsettledSoup};
+pub use stream::{Heading, Stream};
 pub use verdict::{Analysis, Growth, Kind, Tally};
 
 use crate::count::is_within_limit;
-use crate::engine::{Control, Cycle};
+use crate::engine::Control;
 use crate::error::{Error, Result};
 use crate::universe::Universe;
 use analyser::Analyser;
@@ -45,6 +65,22 @@ impl Universe {
         self.examine(control, |run, origin| Analyser::new(run, origin).classify())
     }
 
+    /// [`analyze`](Self::analyze) without apgcodes, names or lists of objects, which for a small
+    /// pattern take most of the time. The kind, period, displacement and lifespan are the same.
+    ///
+    /// ```
+    /// let analysis = farlife::Universe::builtin("pulsar")?.classify(&mut farlife::Control::new())?;
+    /// assert_eq!((analysis.period, analysis.apgcode), (Some(3u8.into()), None));
+    /// # Ok::<(), farlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If it is cancelled, or a fixed [`Engine`](crate::Engine) cannot run the pattern.
+    pub fn classify(&mut self, control: &mut Control) -> Result<Analysis> {
+        self.examine(control, |run, origin| Analyser::new(run, origin).brief().classify())
+    }
+
     /// Tests directly whether the pattern repeats after `period` generations, in place or not.
     ///
     /// If it does, the analysis gives the least period, which divides `period`.
@@ -59,19 +95,6 @@ impl Universe {
             .filter(|period| period.bits() > 0 && is_within_limit(period));
         let period =
             period.ok_or_else(|| Error::invalid("a period is a number from 1 to 10^1000"))?;
-        self.examine(control, |run, origin| {
-            let mut analyser = Analyser::new(run, origin.clone());
-            if origin.is_empty() {
-                return analyser.classify().map(Some);
-            }
-            let Some(shift) = analyser.repeats(&origin, &period)? else { return Ok(None) };
-            let (cycle, is_least) =
-                analyser.shortest(Cycle { start: origin.generation, period, shift })?;
-            let mut analysis = analyser.periodic(cycle, None)?;
-            analysis.notes.extend((!is_least).then(|| {
-                "the period could not be factored, so a divisor of it may be a period too".into()
-            }));
-            Ok(Some(analysis))
-        })
+        self.examine(control, |run, origin| Analyser::new(run, origin).test_claim(&period))
     }
 }

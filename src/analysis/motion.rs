@@ -1,6 +1,6 @@
 //! Boxes that move at steady speeds, and when they are near each other.
 
-use crate::geometry::Cell;
+use crate::geometry::{Cell, extremes};
 use num_integer::Integer;
 use std::ops::RangeInclusive;
 
@@ -25,10 +25,9 @@ pub(super) struct Bounds {
 impl Bounds {
     /// There must be a cell.
     pub fn around(cells: impl Iterator<Item = Cell>) -> Self {
-        cells
-            .map(|cell| Self { min: wide(cell), max: wide(cell) })
-            .reduce(Self::union)
-            .expect("there is a cell")
+        let (min, max) = extremes(cells);
+        assert!(min <= max, "there is a cell");
+        Self { min: wide(min), max: wide(max) }
     }
 
     pub fn union(self, other: Self) -> Self {
@@ -89,10 +88,6 @@ impl Mover {
         }
     }
 
-    pub fn still(bounds: Bounds) -> Self {
-        Self::new(bounds, (0, 0), 1)
-    }
-
     pub fn grown(self, by: i128) -> Self {
         Self { bounds: self.bounds.grown(by), ..self }
     }
@@ -124,21 +119,5 @@ impl Mover {
             }
         }
         first..=last
-    }
-
-    /// A generation from which this box never touches the convex hull of `others`, if one is found.
-    pub fn clear_of(self, others: &[Self]) -> Option<i128> {
-        let along_and_across = others
-            .iter()
-            .map(|other| other.velocity.shift)
-            .flat_map(|(x, y)| [(x, y), (-x, -y), (y, -x), (-y, x)]);
-        let clear_in = |direction: Vector| {
-            others.iter().try_fold(0, |latest: i128, &other| match self.lead(other, direction)? {
-                (gap, gain @ 1..) => Some(latest.max(Integer::div_floor(&-gap, &gain) + 1)),
-                (1.., 0) => Some(latest),
-                _ => None,
-            })
-        };
-        AXES.into_iter().chain(along_and_across).filter_map(clear_in).min()
     }
 }

@@ -1,21 +1,20 @@
 //! Small patterns that repeat, with every phase listed.
 
+use super::code::{MAX_CODE_AREA, best_body_of, code, code_prefix};
 use super::motion::{Bounds, Mover};
 use super::symmetry::LatticeMap;
-use crate::engine::{Naive, Run};
+use crate::engine::Run;
 use crate::error::{ErrorKind, Result};
-use crate::format::encode_body;
 use crate::geometry::Cell;
 use crate::rule::Rule;
 use crate::store::Reservation;
 use std::rc::Rc;
 
-/// A phase whose box, with a margin of one, is larger than this has no apgcode.
-pub(super) const MAX_CODE_AREA: i128 = 40_000;
-const MAX_CODE_LENGTH: usize = 1280;
-
 /// The cells in all the phases of one orbit.
 const MAX_CELLS: usize = 1 << 23;
+
+/// The first patch, the last, and the next, which may be larger.
+const PATCHES_HELD: usize = 4;
 
 /// Sorts `cells` and moves their box's corner to (0, 0), and returns where the corner was.
 pub(super) fn normalise(cells: &mut [Cell]) -> Cell {
@@ -41,37 +40,51 @@ pub(super) struct Orbit {
 impl Orbit {
     /// Runs normalised `cells` alone until they repeat, for at most `most` generations, and while there is room.
     pub fn find(cells: &[Cell], odd: bool, most: u64, run: &mut Run) -> Result<Option<Self>> {
-        let (rule, mut reservation) = (run.rule(), run.reservation());
-        let mut naive = Naive::new(rule, cells.iter().copied());
-        let (mut phases, mut held) = (vec![cells.to_vec()], cells.len());
-        for done in 1..=most {
-            let stepped = naive.step(odd ^ (done % 2 == 0), |bytes| {
-                run.check()?;
-                run.reserve(&mut reservation, bytes + held * size_of::<Cell>(), "an orbit")
-            });
-            match stepped {
-                Err(error) if error.kind() == ErrorKind::Memory => break,
-                stepped => stepped?,
-            }
-            let mut next: Vec<Cell> = naive.cells.iter().copied().collect();
-            held += next.len();
-            if next.is_empty() || held > MAX_CELLS {
+        match Self::find_or_fail(cells, odd, most, run) {
+            Err(error) if error.kind() == ErrorKind::Memory => Ok(None),
+            outcome => outcome,
+        }
+    }
+
+    /// [`Self::find`], for which a lack of room is an error.
+    pub fn find_or_fail(
+        cells: &[Cell],
+        odd: bool,
+        most: u64,
+        run: &mut Run,
+    ) -> Result<Option<Self>> {
+        let mut reservation = run.reservation();
+        let first = run.patch_of(cells, odd);
+        // Most clusters do not repeat, so no phase is listed until one is known to.
+        let (mut patch, mut held) = (first.clone(), cells.len());
+        for period in 1..=most {
+            run.check()?;
+            run.reserve(&mut reservation, PATCHES_HELD * patch.bytes(), "an orbit")?;
+            patch = run.next_patch(&patch);
+            held += patch.population();
+            if patch.is_empty() || held > MAX_CELLS {
                 break;
             }
-            let corner = normalise(&mut next);
-            if next == cells && !(rule.alternates() && done % 2 == 1) {
-                reservation.force(held * size_of::<Cell>());
-                return Ok(Some(Self {
-                    _reservation: Some(reservation),
-                    ..Self::new(phases, corner, odd)
-                }));
+            let Some(shift) = patch.shift_from(&first) else { continue };
+            let listed = held * size_of::<Cell>() + period as usize * size_of::<Vec<Cell>>();
+            run.reserve(&mut reservation, listed + PATCHES_HELD * patch.bytes(), "an orbit")?;
+            let mut phases = vec![cells.to_vec()];
+            patch = first;
+            for _ in 1..period {
+                run.check()?;
+                patch = run.next_patch(&patch);
+                phases.push(patch.cells());
             }
-            phases.push(moved(&next, corner).collect());
+            reservation.force(listed);
+            return Ok(Some(Self {
+                _reservation: Some(reservation),
+                ..Self::new(phases, shift, odd)
+            }));
         }
         Ok(None)
     }
 
-    fn new(phases: Vec<Vec<Cell>>, shift: Cell, odd: bool) -> Self {
+    pub fn new(phases: Vec<Vec<Cell>>, shift: Cell, odd: bool) -> Self {
         let all = Bounds::around(phases.iter().flatten().copied());
         Self {
             bounds: all.union(all.moved((-shift.0, -shift.1))),
@@ -91,7 +104,9 @@ impl Orbit {
         let repeats = |&length: &usize| {
             period.is_multiple_of(length)
                 && !(rule.alternates() && length % 2 == 1)
-                && moved(&phases[0], part(length)).eq(phases[length].iter().copied())
+                // The first phase decides, unless the object was cut out of something longer.
+                && (phases.iter().zip(&phases[length..]))
+                    .all(|(phase, later)| moved(phase, part(length)).eq(later.iter().copied()))
         };
         let least = (1..period).find(repeats).unwrap_or(period);
         phases.truncate(least);
@@ -111,35 +126,12 @@ impl Orbit {
                 && !(alternates && self.odd != (at % 2 == 1))
         };
         let phases = self.phases.iter().enumerate().take_while(|_| run.check().is_ok());
-        let bodies = phases.filter(is_codable).flat_map(|(_, phase)| {
-            symmetries.iter().map(|orientation| {
-                let mut cells: Vec<Cell> =
-                    phase.iter().map(|&cell| orientation.apply(cell)).collect();
-                normalise(&mut cells);
-                encode_body(cells.into_iter())
-            })
-        });
-        let best = bodies
-            .filter(|body| body.len() <= MAX_CODE_LENGTH)
-            .min_by(|a, b| a.len().cmp(&b.len()).then(a.cmp(b)));
+        let best = best_body_of(phases.filter(is_codable).map(|(_, phase)| &phase[..]), symmetries);
         let prefix = code_prefix(self.shift != (0, 0), &self.period().into(), || {
             self.phases[0].len().into()
         });
         run.check()?;
-        Ok(best.map_or_else(|| format!("ov_{prefix}"), |body| format!("x{prefix}_{body}")))
-    }
-}
-
-/// `s` and the population, `p` and the period, or `q` and the period.
-pub(super) fn code_prefix(
-    moves: bool,
-    period: &num_bigint::BigUint,
-    population: impl FnOnce() -> num_bigint::BigUint,
-) -> String {
-    match moves {
-        true => format!("q{period}"),
-        false if period.bits() > 1 => format!("p{period}"),
-        false => format!("s{}", population()),
+        Ok(code(&prefix, best))
     }
 }
 
@@ -163,10 +155,6 @@ impl Cluster {
             &self.orbit.phases[phase],
             (self.origin.0 + laps * shift.0, self.origin.1 + laps * shift.1),
         )
-    }
-
-    pub fn is_ship(&self) -> bool {
-        self.orbit.shift != (0, 0)
     }
 
     pub fn mover(&self) -> Mover {

@@ -2,13 +2,16 @@
 
 use super::analyser::Analyser;
 use super::ash::Ash;
-use super::orbit::{MAX_CODE_AREA, Orbit, code_prefix, normalise};
+use super::census::is_one_object;
+use super::code::{TOO_MANY_PHASES, code, code_prefix, is_far_too_large};
+use super::orbit::{Cluster, Orbit, normalise};
 use super::symmetry::symmetries;
 use super::verdict::{Analysis, Kind, Tally};
 use crate::engine::{Cycle, State};
 use crate::error::Result;
 use crate::geometry::{Cell, Point};
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
 /// Factors are sought up to this, which finds all those of a number below its square.
@@ -21,7 +24,7 @@ const MAX_LISTING_WORK: u64 = 1 << 22;
 pub(super) fn factors(number: &BigUint) -> Vec<BigUint> {
     let (mut rest, mut found) = (number.clone(), Vec::new());
     for factor in 2..MAX_TRIAL_FACTOR {
-        if rest < BigUint::from(factor).pow(2) {
+        if rest.to_u64().is_some_and(|rest| rest < u64::from(factor).pow(2)) {
             break;
         }
         if (&rest % factor).is_zero() {
@@ -33,6 +36,10 @@ pub(super) fn factors(number: &BigUint) -> Vec<BigUint> {
     }
     found.extend((!rest.is_one()).then_some(rest));
     found
+}
+
+fn displacement(Cycle { shift, .. }: &Cycle) -> Option<(BigInt, BigInt)> {
+    (*shift != Point::default()).then(|| (shift.x.clone(), shift.y.clone()))
 }
 
 impl Analyser<'_, '_> {
@@ -50,14 +57,20 @@ impl Analyser<'_, '_> {
         let state = self.state_at(&cycle.start)?;
         let mut is_certain = true;
         for factor in factors(&cycle.period) {
-            while (&cycle.period % &factor).is_zero() {
-                let shorter = &cycle.period / &factor;
-                let Some(shift) = self.repeats(&state, &shorter)? else {
-                    is_certain &= factor < BigUint::from(MAX_TRIAL_FACTOR).pow(2);
-                    break;
-                };
-                (cycle.period, cycle.shift) = (shorter, shift);
+            // The powers of the factor that are tried double, so a high one takes few tests.
+            let mut powers = vec![factor.clone()];
+            let mut is_rising = true;
+            while let Some(power) = powers.last().cloned() {
+                let (shorter, rest) = cycle.period.div_rem(&power);
+                let shift = if rest.is_zero() { self.repeats(&state, &shorter)? } else { None };
+                is_rising &= shift.is_some();
+                if let Some(shift) = shift {
+                    (cycle.period, cycle.shift) = (shorter, shift);
+                }
+                if is_rising { powers.push(&power * &power) } else { _ = powers.pop() }
             }
+            is_certain &= factor < BigUint::from(MAX_TRIAL_FACTOR).pow(2)
+                || !cycle.period.is_multiple_of(&factor);
         }
         Ok((cycle, is_certain))
     }
@@ -65,7 +78,8 @@ impl Analyser<'_, '_> {
     /// Says what a pattern is that has been seen to enter `cycle`, whose period may be a multiple.
     pub(super) fn cyclic(&mut self, cycle: Cycle) -> Result<Analysis> {
         let first = self.origin().generation.clone();
-        if self.state_at(&cycle.start)?.is_empty() {
+        let state = self.state_at(&cycle.start)?;
+        if self.is_dead(&state) {
             let lifespan = self.earliest(first, cycle.start, |_, state| Ok(state.is_empty()))?;
             return Ok(Analysis {
                 kind: Kind::Dies,
@@ -84,11 +98,16 @@ impl Analyser<'_, '_> {
         let mut analysis = Analysis {
             kind: Kind::Settles,
             lifespan: Some(cycle.start.clone()),
+            // With no census, this and the code say what it has become.
+            displacement: displacement(&cycle).filter(|_| !self.run.rule().has_census()),
             period: Some(cycle.period.clone()),
             ..Analysis::default()
         };
         self.add_objects(&mut analysis, |analyser, analysis| {
-            analyser.count_objects(&cycle, analysis)
+            if analyser.run.rule().has_census() {
+                return analyser.count_objects(&cycle, analysis);
+            }
+            analyser.encode_states(&cycle, analysis)
         })?;
         Ok(analysis)
     }
@@ -105,17 +124,23 @@ impl Analyser<'_, '_> {
                 Kind::Oscillator
             },
             period: Some(cycle.period.clone()),
-            displacement: moves.then(|| (cycle.shift.x.clone(), cycle.shift.y.clone())),
+            displacement: displacement(&cycle),
             ..Analysis::default()
         };
         self.add_objects(&mut analysis, |analyser, analysis| {
-            analyser.encode(&cycle, analysis)?;
-            match ash {
-                _ if moves => {}
-                Some(ash) => {
+            if !analyser.run.rule().has_census() {
+                return analyser.encode_states(&cycle, analysis);
+            }
+            match (analyser.encode(&cycle, analysis)?, ash) {
+                (Some(orbit), _) if is_one_object(&orbit, analyser.run)? => {}
+                (_, Some(ash)) => {
                     analysis.census = analyser.census(&ash.clusters, &mut analysis.notes)?
                 }
-                None => analyser.count_objects(&cycle, analysis)?,
+                (Some(orbit), None) => {
+                    let whole = Cluster { orbit: orbit.into(), origin: (0, 0) };
+                    analysis.census = analyser.census(&[whole], &mut analysis.notes)?
+                }
+                (None, None) => analyser.count_objects(&cycle, analysis)?,
             }
             if matches!(&analysis.census[..], [Tally { count, .. }] if count.is_one()) {
                 analysis.census.clear();
@@ -126,7 +151,7 @@ impl Analyser<'_, '_> {
     }
 
     /// The period, if listing the cells of every phase is affordable.
-    fn listable_period(&self, state: &State, period: &BigUint) -> Option<u64> {
+    pub(super) fn listable_period(&self, state: &State, period: &BigUint) -> Option<u64> {
         let work = self.run.population(&state.root) * period;
         period.to_u64().filter(|&period| period <= 64 || work <= MAX_LISTING_WORK.into())
     }
@@ -146,31 +171,30 @@ impl Analyser<'_, '_> {
         Ok(())
     }
 
-    fn encode(&mut self, cycle: &Cycle, analysis: &mut Analysis) -> Result<()> {
+    /// Gives the code and the name, and returns the phases if that took listing them.
+    fn encode(&mut self, cycle: &Cycle, analysis: &mut Analysis) -> Result<Option<Orbit>> {
         let origin = self.origin().clone();
         let bounds = self.run.bounding_box(&origin.root).expect("it is not empty");
-        // The phases of a pattern this far past the limit are taken to be past it too.
-        if bounds.width() * bounds.height() > (16 * MAX_CODE_AREA as u64).into() {
+        if is_far_too_large(&bounds) {
             let prefix = code_prefix(analysis.displacement.is_some(), &cycle.period, || {
                 self.run.population(&origin.root)
             });
-            analysis.apgcode = Some(format!("ov_{prefix}"));
-            return Ok(());
+            analysis.apgcode = Some(code(&prefix, None));
+            return Ok(None);
         }
         let mut cells: Vec<Cell> = self.run.cells(&origin.root, &bounds.corner()).collect();
         normalise(&mut cells);
         let (odd, period) =
             (self.run.is_odd(&origin.generation), self.listable_period(&origin, &cycle.period));
-        match period.map(|period| Orbit::find(&cells, odd, period, self.run)).transpose()?.flatten()
-        {
+        let orbit =
+            period.map(|period| Orbit::find(&cells, odd, period, self.run)).transpose()?.flatten();
+        match &orbit {
             Some(orbit) => {
                 analysis.apgcode = Some(orbit.apgcode(&symmetries(self.run.rule()), self.run)?)
             }
-            None => analysis
-                .notes
-                .push("there is no apgcode: the pattern has too many phases to compare".into()),
+            None => analysis.notes.push(TOO_MANY_PHASES.into()),
         }
         analysis.name = analysis.apgcode.as_ref().and_then(|apgcode| self.name_of(apgcode));
-        Ok(())
+        Ok(orbit)
     }
 }

@@ -79,7 +79,11 @@ impl Analyser<'_, '_> {
                 None => break candidate,
             }
         };
+        self.settled_at(ash, lifespan)
+    }
 
+    /// The verdict on a pattern that is the settled `ash`, undisturbed, from `lifespan` on.
+    pub(super) fn settled_at(&mut self, ash: &Ash, lifespan: BigUint) -> Result<Analysis> {
         let common =
             |period: BigUint, cluster: &Cluster| period.lcm(&cluster.orbit.period().into());
         let period = (by_velocity(&ash.clusters).len() == 1)

@@ -1,5 +1,7 @@
 //! What an analysis says.
 
+use super::rate::Rate;
+use super::stream::Stream;
 use crate::error::ErrorKind;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -27,6 +29,10 @@ pub enum Kind {
     /// None of the others was proved in the time allowed.
     #[default]
     Undecided,
+    /// A moving head comes to repeat, leaving objects or a wick in place. It may send out ships too.
+    Puffer,
+    /// A moving head comes to repeat, sending out ships that never return, and nothing else.
+    Rake,
 }
 
 /// Displays as in JSON: `still_life`.
@@ -38,6 +44,8 @@ impl fmt::Display for Kind {
             Self::Oscillator => "oscillator",
             Self::Spaceship => "spaceship",
             Self::Gun => "gun",
+            Self::Puffer => "puffer",
+            Self::Rake => "rake",
             Self::Dies => "dies",
             Self::Settles => "settles",
             Self::Undecided => "undecided",
@@ -45,7 +53,7 @@ impl fmt::Display for Kind {
     }
 }
 
-/// An estimate of how the population grows with time.
+/// How the population grows with time. It is an estimate if the kind is [`Kind::Undecided`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Growth {
@@ -85,11 +93,13 @@ pub struct Tally {
 pub struct Analysis {
     /// What the pattern is.
     pub kind: Kind,
-    /// The least period of a still life, oscillator, spaceship or gun, or of settled ash that repeats as a whole.
+    /// The least period of a still life, oscillator, spaceship, gun, puffer or rake, or of settled ash
+    /// that repeats as a whole.
     pub period: Option<BigUint>,
-    /// How far a spaceship moves in each period, as (x, y).
+    /// How far a spaceship, puffer or rake moves in each period, as (x, y). Under a rule of many
+    /// states or long range, also that of one that a pattern settles into.
     pub displacement: Option<(BigInt, BigInt)>,
-    /// The canonical apgcode of a pattern that repeats.
+    /// The canonical apgcode of a pattern that repeats or, under such a rule, of what it settles into.
     pub apgcode: Option<String>,
     /// Its name in Life, if it is a common one.
     pub name: Option<&'static str>,
@@ -97,12 +107,23 @@ pub struct Analysis {
     pub lifespan: Option<BigUint>,
     /// Those objects, or those of a repeating pattern that has several, commonest first.
     pub census: Vec<Tally>,
-    /// The ships that a gun sends out in each period.
+    /// The ships that a gun, puffer or rake sends out in each period.
     pub emits: Vec<Tally>,
+    /// The heading and lane of each of those ships.
+    pub streams: Vec<Stream>,
+    /// The objects that a puffer leaves in place in each period.
+    pub leaves: Vec<Tally>,
+    /// The generation from which a gun, puffer or rake, with all that it has left, is regular.
+    pub since: Option<BigUint>,
+    /// The objects that its start left over, and those that only stand by a gun, if they were counted.
+    pub debris: Option<Vec<Tally>>,
     /// The last generation that an undecided analysis looked at.
     pub checked_until: Option<BigUint>,
-    /// An estimate, for an undecided pattern, from the generations looked at.
+    /// Proved for a gun, puffer or rake. For an undecided pattern it is an estimate, and is linear or
+    /// quadratic only if far-apart samples fit that exactly.
     pub growth: Option<Growth>,
+    /// The coefficient of linear or quadratic growth, over whole periods from the first generation.
+    pub growth_rate: Option<Rate>,
     /// What an undecided analysis ran out of, if more of it might decide:
     /// [`ErrorKind::TimedOut`] or [`ErrorKind::Memory`].
     pub stopped_by: Option<ErrorKind>,
@@ -111,7 +132,7 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    /// A spaceship's speed in lowest terms: `c/4 diagonal`, `17c/45 orthogonal`, `(23,5)c/79`.
+    /// The speed of a spaceship, puffer or rake in lowest terms: `c/4 diagonal`, `17c/45 orthogonal`, `(23,5)c/79`.
     pub fn speed(&self) -> Option<String> {
         let ((x, y), period) = self.displacement.as_ref().zip(self.period.as_ref())?;
         let (long, short) = (x.magnitude().max(y.magnitude()), x.magnitude().min(y.magnitude()));

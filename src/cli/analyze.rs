@@ -1,16 +1,20 @@
 //! `farlife analyze`
 
 use super::args::{Crop, Printing, Reading, Stepping, parse_duration};
-use super::batch::{Answer, Batch, Inputs, Share};
+use super::batch::{Answer, Batch, Share};
+use super::details;
 use super::failure::{Failure, Outcome, Status};
-use super::input::label;
+use super::growth;
+use super::inputs::Inputs;
 use super::numbers::exact;
+use super::paths::label;
 use super::progress::ProgressLine;
 use super::report::Report;
 use super::stop::{self, Deadline};
+use super::tallies::{notes, tallies};
 use clap::Args;
-use farlife::{Analysis, BigUint, ErrorKind, Tally, parse_count};
-use serde_json::{Value, json};
+use farlife::{Analysis, BigUint, ErrorKind, Input, parse_count};
+use serde_json::json;
 use std::{path::Path, time::Duration};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -18,11 +22,15 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 const WHOLE_PATTERN_NOTE: &str = "--period tests the whole pattern, and a gun never repeats as a \
     whole, since its stream grows; leave out --period to find a gun's period";
 
+const NO_GUNS_NOTE: &str = "--period tests the whole pattern, and a gun never repeats as a whole; \
+    under this rule a gun's period cannot be found";
+
 /// Say what patterns are: period, speed, lifespan, census
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   farlife analyze lidka
+  farlife analyze pulsar --details
   farlife analyze ship.rle --period 270
   farlife analyze soups/*.rle --json
   farlife soup 256x256 --seed 7 | farlife analyze -")]
@@ -32,6 +40,9 @@ pub struct Analyze {
     /// Only test this period; the status is 1 if the pattern does not repeat after it
     #[arg(long, value_name = "N", value_parser = parse_count)]
     period: Option<BigUint>,
+    /// Add mod, heat, rotor, stator, populations and the range of rules, or a methuselah's peak
+    #[arg(long)]
+    details: bool,
     /// The time for each pattern, after which it is undecided [default: 60s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     timeout: Option<Duration>,
@@ -53,19 +64,15 @@ impl Analyze {
             printing: self.printing,
         };
         // The default limit is on the analysis alone, so that results can wait in a pager.
-        Batch {
-            patterns: &self.inputs.list()?,
-            whole,
-            is_output_taken: false,
-            time_limit: self.timeout,
-        }
-        .run(|pattern, share| self.analyze(pattern, share))
+        Batch { whole, is_output_taken: false, time_limit: self.timeout }
+            .run(self.inputs.list(&self.reading)?, |input, share| self.analyze(input, share))
     }
 
-    fn analyze(&self, pattern: &Path, share: &Share) -> Outcome<Answer> {
+    fn analyze(&self, input: &Input, share: &Share) -> Outcome<Answer> {
+        let pattern = &input.name();
         let line = ProgressLine::new(share.printing);
         let deadline = Deadline::after(self.timeout.or(Some(DEFAULT_TIMEOUT)));
-        let mut universe = match share.reading.with_threads(share.threads).open(pattern, deadline) {
+        let mut universe = match share.open(input, deadline) {
             Err(stop) if stop.stopped_by().is_some() => {
                 return Ok(self.unread(pattern, stop, &line));
             }
@@ -79,6 +86,12 @@ impl Analyze {
         let outcome = match &self.period {
             Some(period) => universe.test_period(period.clone(), &mut control),
             None => universe.analyze(&mut control).map(Some),
+        };
+        let figures = match &outcome {
+            Ok(Some(analysis)) if self.details => {
+                Some(universe.details(analysis, &mut line.control(None, deadline.time_left())))
+            }
+            _ => None,
         };
         line.erase();
         share.printing.show_statistics(&universe);
@@ -98,7 +111,10 @@ impl Analyze {
                 }
                 match &analysis {
                     Some(analysis) => describe(&mut report, analysis),
-                    None => notes(&mut report, &[WHOLE_PATTERN_NOTE.into()]),
+                    None if universe.rule().has_census() => {
+                        notes(&mut report, &[WHOLE_PATTERN_NOTE.into()])
+                    }
+                    None => notes(&mut report, &[NO_GUNS_NOTE.into()]),
                 }
                 match analysis.map(|analysis| analysis.stopped_by) {
                     None => Some(Failure { status: Status::No, ..Failure::new("") }),
@@ -116,6 +132,9 @@ impl Analyze {
             }
             Err(error) => return Err(Failure::from(error).about(&label(pattern))),
         };
+        let missing = figures.map(|figures| details::add(&mut report, figures)).transpose();
+        let shortfall =
+            shortfall.or(missing.map_err(|failure| failure.about(&label(pattern)))?.flatten());
         report.completion(shortfall.as_ref());
         report.time(line.elapsed());
         stop::free(universe);
@@ -163,49 +182,13 @@ fn describe(report: &mut Report, analysis: &Analysis) {
         report.number("lifespan", lifespan);
     }
     tallies(report, "census", &analysis.census);
-    tallies(report, "emits", &analysis.emits);
+    growth::output(report, analysis);
     if let Some(generation) = &analysis.checked_until {
         report.number("checked_until", generation);
     }
-    if let Some(growth) = analysis.growth {
-        report.key("growth", growth.to_string());
-        report.key("growth_is_estimate", true);
-        report.line("growth", format!("{growth} (an estimate)"));
-    }
+    growth::rate(report, analysis);
     if let Some(kind) = analysis.stopped_by {
         report.key("stopped_by", if kind == ErrorKind::Memory { "memory" } else { "time" });
     }
     notes(report, &analysis.notes);
-}
-
-fn notes(report: &mut Report, notes: &[String]) {
-    if !notes.is_empty() {
-        report.key("notes", notes);
-    }
-    for note in notes {
-        report.line("note", note);
-    }
-}
-
-fn tallies(report: &mut Report, key: &str, tallies: &[Tally]) {
-    let Some(commonest) = tallies.first() else { return };
-    let entry = |tally: &Tally| {
-        let mut entry =
-            json!({"apgcode": tally.apgcode, "name": tally.name, "count": tally.count.to_string()});
-        if let (None, Value::Object(keys)) = (tally.name, &mut entry) {
-            keys.shift_remove("name");
-        }
-        entry
-    };
-    report.key(key, tallies.iter().map(entry).collect::<Vec<_>>());
-    let width = exact(&commonest.count).len();
-    for (at, tally) in tallies.iter().enumerate() {
-        let name = tally
-            .name
-            .map_or_else(|| tally.apgcode.clone(), |name| format!("{name} ({})", tally.apgcode));
-        report.line(
-            if at == 0 { key } else { "" },
-            format!("{:>width$} × {name}", exact(&tally.count)),
-        );
-    }
 }

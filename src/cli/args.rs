@@ -1,11 +1,14 @@
 //! The arguments that commands share.
 
 use super::failure::{Failure, Outcome};
+use super::words::Quiet;
 use bytesize::ByteSize;
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use farlife::{BigUint, Engine, Loader, Rect, Rule, Universe, parse_count, parse_signed};
-use std::{num::NonZero, str::FromStr, time::Duration};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
+use farlife::{
+    BigUint, Engine, ErrorKind, Loader, Rect, Rule, Universe, parse_count, parse_signed,
+};
+use std::{num::NonZero, path::PathBuf, time::Duration};
 
 /// Below this the program's own few megabytes would be most of the ceiling.
 const MIN_MEMORY: usize = 1 << 20;
@@ -13,9 +16,11 @@ const MIN_MEMORY: usize = 1 << 20;
 /// How to read a pattern.
 #[derive(Args, Clone, Default)]
 pub struct Reading {
-    /// Replace the file's rule: B36/S23, HighLife, B3/S23:T50,30, …
-    #[arg(long)]
-    pub rule: Option<RuleChoice>,
+    /// Replace the file's rule: B36/S23, WireWorld, B3/S23:T50,30, …
+    #[arg(long, value_parser = parse_rule)]
+    pub rule: Option<String>,
+    #[command(flatten)]
+    pub rules: Rules,
     /// Run on a torus as large as the picture or the RLE header
     #[arg(long)]
     pub wrap: bool,
@@ -25,6 +30,8 @@ pub struct Reading {
     /// Set by the commands that have `--threads`.
     #[arg(skip)]
     pub threads: Option<usize>,
+    #[command(flatten)]
+    pub quiet: Quiet,
 }
 
 impl Reading {
@@ -33,22 +40,46 @@ impl Reading {
     }
 }
 
-/// A rule as it was typed.
-#[derive(Clone)]
-pub struct RuleChoice {
-    pub rule: Rule,
-    /// What a file with this rule is warned of, such as the marks that a History rule loses.
-    pub warnings: Vec<String>,
+/// Refuses a mistake in a notation at once. A name can be looked up only beside its pattern.
+pub fn parse_rule(text: &str) -> farlife::Result<String> {
+    let is_notation = text.split(':').next().is_some_and(|rule| rule.contains(['/', ',']));
+    match is_notation.then(|| text.parse::<Rule>()) {
+        Some(Err(error)) if error.kind() == ErrorKind::Invalid => Err(error),
+        _ => Ok(text.into()),
+    }
 }
 
-impl FromStr for RuleChoice {
-    type Err = farlife::Error;
+/// How to read a rule.
+#[derive(Args, Clone, Default)]
+pub struct Rules {
+    /// A folder of .rule, .table and .tree files; it may be repeated
+    #[arg(long = "rules", value_name = "DIR", value_parser = PathBufValueParser::new().try_map(existing_folder))]
+    folders: Vec<PathBuf>,
+    /// Keep the marks of a History or Super pattern, and run that rule
+    #[arg(long)]
+    pub all_states: bool,
+}
 
-    fn from_str(text: &str) -> farlife::Result<Self> {
-        let rule = text.parse()?;
-        let file = format!("x = 0, y = 0, rule = {text}\n!");
-        let empty = Loader::new().memory_limit(MIN_MEMORY).read(file.as_bytes());
-        Ok(Self { rule, warnings: empty.map_or(Vec::new(), |empty| empty.warnings().into()) })
+fn existing_folder(path: PathBuf) -> Result<PathBuf, &'static str> {
+    match path {
+        _ if path.is_dir() => Ok(path),
+        _ if path.exists() => Err("it is a file; name the folder that holds it"),
+        _ => Err("there is no such folder"),
+    }
+}
+
+impl Rules {
+    pub fn apply(&self, loader: Loader) -> Loader {
+        self.folders.iter().fold(loader.all_states(self.all_states), Loader::rule_folder)
+    }
+
+    /// The rule of this name, for a `command` that reads no pattern.
+    pub fn named(&self, name: &str, command: &str) -> Outcome<Rule> {
+        // An empty pattern is warned of what the rule loses, such as the marks of LifeHistory.
+        let empty =
+            self.apply(Loader::new()).rule_named(name).read("x = 0, y = 0\n!".as_bytes())?;
+        super::console::warn(command, empty.warnings());
+        Ok(empty.rule().clone())
     }
 }
 
@@ -131,8 +162,11 @@ impl Crop {
 #[derive(Args, Clone, Copy, Default)]
 pub struct Printing {
     /// Print one JSON object a line, with large numbers as strings
-    #[arg(long)]
+    #[arg(long, default_value_if("json_errors", "true", "true"))]
     pub json: bool,
+    /// As --json, with a line for a pattern that fails too
+    #[arg(long)]
+    pub json_errors: bool,
     /// Show no progress
     #[arg(short, long)]
     pub quiet: bool,
@@ -146,7 +180,7 @@ pub fn engine_parser() -> impl TypedValueParser<Value = Engine> {
         .try_map(|name| name.parse::<Engine>())
 }
 
-fn parse_size(text: &str) -> Result<usize, String> {
+pub fn parse_size(text: &str) -> Result<usize, String> {
     // `bytesize` reads `M` and `MB` as decimal, but here every unit is binary.
     let upper = text.trim().trim_start_matches('+').to_ascii_uppercase();
     let stem = upper.trim_end_matches('B').trim_end_matches('I');
@@ -174,7 +208,7 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
         .ok_or_else(|| "a time looks like 100ms, 30s, 10m or 2h".into())
 }
 
-fn parse_rect(text: &str) -> Result<Rect, String> {
+pub fn parse_rect(text: &str) -> Result<Rect, String> {
     let numbers: Result<Vec<_>, _> =
         text.split(',').map(|part| parse_signed(part.trim())).collect();
     let numbers = numbers.map_err(|error| error.to_string())?;

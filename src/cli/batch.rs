@@ -3,70 +3,26 @@
 use super::args::{Printing, Reading};
 use super::console;
 use super::failure::{Failure, Outcome, Status};
-use super::input::PATTERN_HELP;
-use super::paths::{is_standard_stream, is_stream};
+use super::inputs::{Entry, Patterns};
 use super::progress::ProgressLine;
 use super::report::Report;
 use super::stop::{self, Deadline, signals};
-use clap::Args;
+use super::words::Quiet;
+use farlife::{Input, Universe};
+use parking_lot::{Mutex, RwLock};
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{RwLock, mpsc};
-use std::time::Duration;
-use std::{fs, thread};
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
 
 /// What the system must allow for each worker. Its stack and its buffers are in no budget, and
 /// under a tight `ulimit` a failure to allocate them would abort the program.
 const WORKER_BYTES: usize = 16 << 20;
 
-#[derive(Args)]
-pub struct Inputs {
-    #[arg(value_name = "PATTERN", help = PATTERN_HELP, required_unless_present = "files_from")]
-    patterns: Vec<PathBuf>,
-    /// Read more patterns' names from a file, one a line; - is standard input
-    #[arg(long, value_name = "FILE")]
-    files_from: Option<PathBuf>,
-}
-
-impl Inputs {
-    pub fn list(&self) -> Outcome<Vec<PathBuf>> {
-        let mut patterns = self.patterns.clone();
-        if let Some(list) = &self.files_from {
-            patterns.extend(
-                read_list(list)
-                    .map_err(|error| Failure::from(error).about(&list.to_string_lossy()))?,
-            );
-        }
-        if patterns.iter().chain(&self.files_from).filter(|path| is_standard_stream(path)).count()
-            > 1
-        {
-            return Err(Failure::new("standard input (-) can be read only once"));
-        }
-        Ok(patterns)
-    }
-}
-
-fn read_list(list: &Path) -> io::Result<Vec<PathBuf>> {
-    let input: Box<dyn BufRead> = if is_standard_stream(list) {
-        Box::new(io::stdin().lock())
-    } else {
-        Box::new(BufReader::new(fs::File::open(list)?))
-    };
-    let lines = input.split(b'\n').collect::<io::Result<Vec<_>>>()?;
-    let names = lines
-        .iter()
-        .map(|line| line.strip_suffix(b"\r").unwrap_or(line))
-        .map(|line| line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line));
-    #[cfg(unix)]
-    let path = |name: &[u8]| {
-        PathBuf::from(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(name))
-    };
-    #[cfg(not(unix))]
-    let path = |name: &[u8]| PathBuf::from(&*String::from_utf8_lossy(name));
-    Ok(names.filter(|name| !name.is_empty()).map(path).collect())
-}
+/// A stream may never end, so only this many answers wait for an earlier one or for the reader.
+const MOST_WAITING: usize = 4096;
 
 /// One pattern's part of the machine.
 pub struct Share {
@@ -75,14 +31,22 @@ pub struct Share {
     pub printing: Printing,
 }
 
+impl Share {
+    pub fn open(&self, input: &Input, deadline: Deadline) -> Outcome<Universe> {
+        self.reading.with_threads(self.threads).open_input(input, deadline)
+    }
+}
+
 /// A result, and what there is to say if it is not the whole of what was asked.
 pub struct Answer {
     pub report: Report,
     pub shortfall: Option<Failure>,
 }
 
-pub struct Batch<'a> {
-    pub patterns: &'a [PathBuf],
+/// The place, the name and the answer of a pattern.
+type Finished = (usize, PathBuf, Outcome<Answer>);
+
+pub struct Batch {
     pub whole: Share,
     /// Whether a pattern is being written to standard output.
     pub is_output_taken: bool,
@@ -90,53 +54,69 @@ pub struct Batch<'a> {
     pub time_limit: Option<Duration>,
 }
 
-impl Batch<'_> {
+impl Batch {
     /// Prints every answer, and returns the worst status.
-    pub fn run(&self, work: impl Fn(&Path, &Share) -> Outcome<Answer> + Sync) -> Outcome {
-        let count = u32::try_from(self.patterns.len()).unwrap_or(u32::MAX);
-        let deadline = Deadline::after(self.time_limit.map(|limit| limit.saturating_mul(count)));
-        if let [pattern] = self.patterns {
-            stop::enforce(deadline);
-            return Ok(self.print(pattern, work(pattern, &self.whole), true).status);
+    pub fn run(
+        &self,
+        Patterns { count, mut entries }: Patterns,
+        work: impl Fn(&Input, &Share) -> Outcome<Answer> + Sync,
+    ) -> Outcome {
+        let started = Instant::now();
+        let enforce_deadline = |count: usize| {
+            let sum = |limit: Duration| limit.saturating_mul(count.try_into().unwrap_or(u32::MAX));
+            let left = self.time_limit.map(|limit| sum(limit).saturating_sub(started.elapsed()));
+            stop::enforce(Deadline::after(left));
+        };
+        if count == Some(1)
+            && let Some(Entry { name, input }) = entries.next()
+        {
+            enforce_deadline(1);
+            let answer = input.and_then(|input| work(&input, &self.whole));
+            return Ok(self.print(&name, answer, true).status);
         }
         let most_workers = farlife::default_memory_limit() / WORKER_BYTES;
-        let workers = self.whole.threads.min(self.patterns.len()).min(most_workers).max(1);
-        let memory = self.whole.reading.memory.unwrap_or_else(farlife::default_memory_limit);
-        let share = |parts: usize| Share {
-            reading: Reading { memory: Some(memory / parts), ..self.whole.reading.clone() },
-            threads: self.whole.threads / parts,
-            printing: Printing { quiet: true, ..self.whole.printing },
-        };
-        let (part, whole, machine) = (share(workers), share(1), RwLock::new(()));
-        let answer = |pattern: &Path| {
-            let answer =
-                machine.read().map(|_shared| work(pattern, &part)).expect("no worker panics");
+        let workers = self.whole.threads.min(count.unwrap_or(usize::MAX)).min(most_workers).max(1);
+        let (part, whole, machine) = (self.share(workers), self.share(1), RwLock::new(()));
+        let answer = |input: Input| {
+            let shared = machine.read();
+            let answer = work(&input, &part);
+            drop(shared);
             let failure = answer.as_ref().map_or_else(Some, |answer| answer.shortfall.as_ref());
             // What does not fit in its part gets the whole ceiling, once the others have paused.
             if workers > 1
                 && failure.is_some_and(|failure| failure.lacks_memory)
-                && !is_stream(pattern)
+                && !input.is_stream()
             {
-                return machine
-                    .write()
-                    .map(|_alone| work(pattern, &whole))
-                    .expect("no worker panics");
+                let _alone = machine.write();
+                return work(&input, &whole);
             }
             answer
         };
-        let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let take_patterns = |sender: mpsc::Sender<_>| {
-            while signals::received().is_none() {
-                let at = next.fetch_add(1, Ordering::Relaxed);
-                let Some(pattern) = self.patterns.get(at) else { break };
-                if sender.send((at, answer(pattern))).is_err() {
-                    break;
-                }
-                // The whole command's deadline holds only once every pattern is done, so that one
-                // slow pattern cannot cost the others their turn.
-                if done.fetch_add(1, Ordering::Relaxed) + 1 == self.patterns.len() {
-                    stop::enforce(deadline);
-                }
+        let entries = Mutex::new(entries.enumerate());
+        let (printed, done, busy) =
+            (AtomicUsize::new(0), AtomicUsize::new(0), AtomicUsize::new(workers));
+        let next = || {
+            let mut entries = entries.lock();
+            // No more text is taken in while one pattern has the whole ceiling.
+            drop(machine.read());
+            let is_over = || signals::received().is_some() || stop::CANCEL.is_cancelled();
+            let is_far_ahead =
+                || done.load(Ordering::Relaxed) > printed.load(Ordering::Relaxed) + MOST_WAITING;
+            while count.is_none() && is_far_ahead() && !is_over() {
+                thread::sleep(Duration::from_millis(1));
+            }
+            if is_over() { None } else { entries.next() }
+        };
+        let take_patterns = |sender: mpsc::Sender<Finished>| {
+            while let Some((at, Entry { name, input })) = next() {
+                // If the output has closed, the next pattern is not taken.
+                let _ = sender.send((at, name, input.and_then(answer)));
+                done.fetch_add(1, Ordering::Relaxed);
+            }
+            // The whole command's deadline holds only once every pattern is done, so that one
+            // slow pattern cannot cost the others their turn.
+            if busy.fetch_sub(1, Ordering::AcqRel) == 1 {
+                enforce_deadline(done.load(Ordering::Relaxed));
             }
         };
         let (sender, answers) = mpsc::channel();
@@ -144,41 +124,65 @@ impl Batch<'_> {
             for sender in vec![sender; workers] {
                 scope.spawn(|| take_patterns(sender));
             }
-            let worst = self.print_in_order(answers);
+            let worst = self.print_in_order(answers, count, &printed);
             // If the output has closed, the workers are still busy.
             stop::CANCEL.cancel();
             Ok(signals::received().map_or(worst, Status::Signal))
         })
     }
 
-    fn print_in_order(&self, answers: mpsc::Receiver<(usize, Outcome<Answer>)>) -> Status {
+    /// One of so many equal parts of the machine.
+    fn share(&self, parts: usize) -> Share {
+        let Share { reading, threads, printing } = &self.whole;
+        let memory = reading.memory.unwrap_or_else(farlife::default_memory_limit);
+        Share {
+            reading: Reading {
+                memory: Some(memory / parts),
+                quiet: Quiet(true),
+                ..reading.clone()
+            },
+            threads: threads / parts,
+            printing: Printing { quiet: true, ..*printing },
+        }
+    }
+
+    fn print_in_order(
+        &self,
+        answers: mpsc::Receiver<Finished>,
+        count: Option<usize>,
+        printed: &AtomicUsize,
+    ) -> Status {
         let line = ProgressLine::new(self.whole.printing);
-        let (mut early, mut printed, mut worst) = (BTreeMap::new(), 0, Status::Done);
+        let (mut early, mut next, mut worst) = (BTreeMap::new(), 0, Status::Done);
+        let of_all = count.map(|count| format!(" of {count}")).unwrap_or_default();
         loop {
             match answers.recv_timeout(Duration::from_millis(100)) {
-                Ok((at, answer)) => drop(early.insert(at, answer)),
+                Ok((at, name, answer)) => drop(early.insert(at, (name, answer))),
                 Err(mpsc::RecvTimeoutError::Timeout) => {}
                 Err(mpsc::RecvTimeoutError::Disconnected) => return worst,
             }
-            while let Some(answer) = early.remove(&printed) {
+            while let Some((name, answer)) = early.remove(&next) {
                 line.erase();
-                let Printed { status, is_output_open } =
-                    self.print(&self.patterns[printed], answer, printed == 0);
+                let Printed { status, is_output_open } = self.print(&name, answer, next == 0);
                 worst = worst.max(status);
                 if !is_output_open {
                     return worst;
                 }
-                printed += 1;
+                next += 1;
+                printed.store(next, Ordering::Relaxed);
             }
-            line.show(|| format!("{} of {} patterns", printed + early.len(), self.patterns.len()));
+            line.show(|| format!("{}{of_all} patterns", next + early.len()));
         }
     }
 
     fn print(&self, pattern: &Path, answer: Outcome<Answer>, is_first: bool) -> Printed {
-        let (report, shortfall) = match answer {
+        let (mut report, shortfall) = match answer {
             Ok(Answer { report, shortfall }) => (Some(report), shortfall),
             Err(failure) => (Report::of_stop(pattern, &failure), Some(failure)),
         };
+        if let Some(failure) = shortfall.as_ref().filter(|_| self.whole.printing.json_errors) {
+            report.get_or_insert_with(|| Report::named(pattern)).error(failure);
+        }
         let as_json = self.whole.printing.json;
         let printed = match report {
             None => Ok(()),

@@ -1,6 +1,7 @@
 //! What the command line adds to checkpoints: names that it refuses, stops, and advice.
 
 use super::failure::{Failure, Outcome};
+use super::outputs;
 use super::paths::{is_standard_error, is_standard_output, is_stream};
 use super::stop::{Deadline, Stoppable};
 use farlife::{BigUint, Checkpoint, ErrorKind, Universe};
@@ -13,6 +14,7 @@ pub fn open(path: &Path) -> Outcome<Checkpoint> {
     } else if is_standard_output(path) || is_standard_error(path) {
         "a checkpoint needs a file of its own, but messages go there too"
     } else {
+        outputs::add(path)?;
         return Ok(Checkpoint::new(path)?);
     };
     Err(Failure::new(why).about(&path.to_string_lossy()))

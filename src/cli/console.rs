@@ -36,7 +36,7 @@ pub fn aside(text: &str) {
         use super::stop::{stream, watchdog};
 
         let deadline = watchdog::command_deadline().with_overtime();
-        if !stream::wait_until_ready(io::stderr(), rustix::event::PollFlags::OUT, deadline) {
+        if !stream::wait_until_writable(io::stderr(), deadline) {
             return;
         }
     }

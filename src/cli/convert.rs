@@ -1,6 +1,6 @@
 //! `farlife convert`
 
-use super::args::{Crop, Printing, Reading};
+use super::args::{Crop, Printing, Reading, Threads};
 use super::failure::{Outcome, Status};
 use super::input::PATTERN_HELP;
 use super::report::Report;
@@ -19,13 +19,15 @@ Examples:
 pub struct Convert {
     #[arg(value_name = "IN", help = PATTERN_HELP)]
     pattern: PathBuf,
-    /// The file to write: .rle, .mc, .cells or .lif, with .gz if wanted; - is standard output
+    /// The file to write: .rle, .mc, .mcl, .cells or .lif, with .gz if wanted; - is standard output
     #[arg(value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]
     format: FormatChoice,
     #[command(flatten)]
     crop: Crop,
+    #[command(flatten)]
+    threads: Threads,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -35,7 +37,8 @@ pub struct Convert {
 impl Convert {
     pub fn execute(self) -> Outcome {
         let destination = Destination::new(&self.output, self.format)?;
-        let mut universe = self.reading.open(&self.pattern, Deadline::NEVER)?;
+        let reading = self.reading.with_threads(self.threads.count());
+        let mut universe = reading.open(&self.pattern, Deadline::NEVER)?;
         self.crop.apply(&mut universe)?;
         destination.save_unless_stopped(&universe)?;
         self.printing.show_statistics(&universe);

@@ -2,10 +2,9 @@
 
 use super::args::{Crop, Printing, Reading};
 use super::console;
-use super::failure::{Failure, Outcome, Status};
-use super::input::PATTERN_HELP;
+use super::failure::{Outcome, Status};
+use super::input::{PATTERN_HELP, read_standard_input_once};
 use super::numbers::exact;
-use super::paths::is_standard_stream;
 use super::report::Report;
 use super::stop::Deadline;
 use clap::{Args, ValueEnum};
@@ -60,9 +59,7 @@ fn image(symmetry: Symmetry) -> &'static str {
 
 impl Diff {
     pub fn execute(self) -> Outcome {
-        if is_standard_stream(&self.first) && is_standard_stream(&self.second) {
-            return Err(Failure::new("standard input (-) can be read only once"));
-        }
+        read_standard_input_once([&self.first, &self.second])?;
         let mut first = self.reading.open(&self.first, Deadline::NEVER)?;
         let mut second = self.reading.open_beside(&first, &self.second, Deadline::NEVER)?;
         self.crop.apply(&mut first)?;

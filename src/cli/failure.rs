@@ -1,11 +1,14 @@
 //! Exit statuses, and errors as the user sees them.
 
+use super::paths::label;
 use super::stop::{Cause, signals};
 use farlife::{Error, ErrorKind};
+use std::path::{Path, PathBuf};
 use std::{error::Error as _, io, process::ExitCode};
 
 /// The library knows nothing of flags. So an error of this kind, with these words, gets this advice.
-const ADVICE: [(ErrorKind, &str, &str); 6] = [
+const ADVICE: [(ErrorKind, &str, &str); 7] = [
+    (ErrorKind::Io, "or built-in pattern", "`farlife patterns` lists those"),
     (ErrorKind::Memory, "memory limit", "raise it with --memory"),
     (ErrorKind::Unsupported, "streamlife runs only", "use auto"),
     (ErrorKind::Limit, "engine holds patterns up to", "use hashlife"),
@@ -16,6 +19,9 @@ const ADVICE: [(ErrorKind, &str, &str); 6] = [
 
 /// The words of a memory error that no flag can mend, since an allocation failed.
 const SYSTEM_REFUSED: &str = "memory that the system allows";
+
+/// The words that start an error in one of a pattern's moves.
+const IN_MOVE: &str = "the move ";
 
 /// From the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +35,16 @@ pub enum Status {
 
 impl Status {
     pub const INTERRUPTED: Self = Self::Signal(signals::INTERRUPT);
+
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Done => 0,
+            Self::No => 1,
+            Self::BadInput => 2,
+            Self::Stopped => Cause::Time.exit_code(),
+            Self::Signal(signal) => Cause::Signal(signal).exit_code(),
+        }
+    }
 
     /// The status of a run that `error` ended early but validly, if it is such an error.
     pub fn of_stop(error: &Error) -> Option<Self> {
@@ -44,13 +60,7 @@ impl Status {
 
 impl From<Status> for ExitCode {
     fn from(status: Status) -> Self {
-        Self::from(match status {
-            Status::Done => 0,
-            Status::No => 1,
-            Status::BadInput => 2,
-            Status::Stopped => Cause::Time.exit_code(),
-            Status::Signal(signal) => Cause::Signal(signal).exit_code(),
-        })
+        status.code().into()
     }
 }
 
@@ -62,11 +72,18 @@ pub struct Failure {
     /// Empty for a closed pipe, which ends the program quietly.
     pub message: String,
     pub lacks_memory: bool,
+    /// The argument, if it is one that could not be read.
+    pub pattern: Option<PathBuf>,
 }
 
 impl Failure {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { status: Status::BadInput, message: message.into(), lacks_memory: false }
+        Self {
+            status: Status::BadInput,
+            message: message.into(),
+            lacks_memory: false,
+            pattern: None,
+        }
     }
 
     /// An error that ended a run, with the status of a stop if it is one.
@@ -75,6 +92,15 @@ impl Failure {
             Some(status) => Self { status, ..error.into() },
             None => error.into(),
         }
+    }
+
+    /// An error in reading `pattern`. One that does not fit is bad input, but a move that outgrows
+    /// the limit is a stop, as any run is.
+    pub fn reading(error: Error, pattern: &Path) -> Self {
+        let is_too_large =
+            error.kind() == ErrorKind::Memory && !error.to_string().starts_with(IN_MOVE);
+        let failure = if is_too_large { error.into() } else { Self::stop(error) };
+        Self { pattern: Some(pattern.into()), ..failure.about(&label(pattern)) }
     }
 
     /// Names the pattern that this is about.
@@ -136,6 +162,7 @@ impl From<Error> for Failure {
             status: if is_stop { Status::Stopped } else { Status::BadInput },
             message,
             lacks_memory,
+            pattern: None,
         }
     }
 }

@@ -1,12 +1,14 @@
 //! `farlife info`
 
 use super::args::{Crop, Printing, Reading, Threads};
-use super::batch::{Answer, Batch, Inputs, Share};
+use super::batch::{Answer, Batch, Share};
 use super::failure::Outcome;
+use super::inputs::Inputs;
 use super::report::Report;
 use super::stop::Deadline;
 use clap::Args;
-use std::{path::Path, time::Instant};
+use farlife::Input;
+use std::time::Instant;
 
 /// For people, more comment lines than this are left to `--json`.
 const COMMENTS_SHOWN: usize = 20;
@@ -16,6 +18,8 @@ const COMMENTS_SHOWN: usize = 20;
 #[command(after_help = "\
 Examples:
   farlife info huge.rle
+  farlife info collection.zip --json-errors
+  farlife info thread.txt --each
   find . -name '*.rle' | farlife info --files-from - --json")]
 pub struct Info {
     #[command(flatten)]
@@ -37,17 +41,16 @@ impl Info {
             threads: self.threads.count(),
             printing: self.printing,
         };
-        Batch { patterns: &self.inputs.list()?, whole, is_output_taken: false, time_limit: None }
-            .run(|pattern, share| self.describe(pattern, share))
+        Batch { whole, is_output_taken: false, time_limit: None }
+            .run(self.inputs.list(&self.reading)?, |input, share| self.describe(input, share))
     }
 
-    fn describe(&self, pattern: &Path, share: &Share) -> Outcome<Answer> {
+    fn describe(&self, input: &Input, share: &Share) -> Outcome<Answer> {
         let started = Instant::now();
-        let mut universe =
-            share.reading.with_threads(share.threads).open(pattern, Deadline::NEVER)?;
+        let mut universe = share.open(input, Deadline::NEVER)?;
         self.crop.apply(&mut universe)?;
         share.printing.show_statistics(&universe);
-        let mut report = Report::about(pattern, &universe);
+        let mut report = Report::about(&input.name(), &universe);
         report.state_on(&universe, share.threads);
         for (key, value) in [
             ("format", universe.source_format()),

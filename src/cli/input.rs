@@ -1,24 +1,26 @@
 //! From a `PATTERN` argument to a universe.
 
-use super::args::Reading;
-use super::console;
+use super::args::{Printing, Reading};
 use super::failure::{Failure, Outcome};
-use super::paths::is_standard_stream;
-use super::stop::{Deadline, Stoppable, stream};
-use farlife::{Loader, Universe, builtin_patterns, is_apgcode};
+use super::paths::{is_standard_input, label};
+use super::progress::ProgressLine;
+use super::stop::{self, Deadline, Stoppable};
+use super::{console, outputs};
+use farlife::{Input, Loader, Universe};
 use std::fs::File;
-use std::io::ErrorKind::NotFound;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-pub const PATTERN_HELP: &str = "A file, - for standard input, a built-in name, or an apgcode";
+pub const PATTERN_HELP: &str = "A file, - for standard input, ZIP:MEMBER, a built-in name, an \
+    apgcode or RLE, with any moves after it: @+N, @X,Y, @flip_x, @home";
 
-/// The name of a pattern in messages.
-pub fn label(pattern: &Path) -> String {
-    if is_standard_stream(pattern) {
-        "standard input".into()
-    } else {
-        pattern.to_string_lossy().into()
+/// Fails if more than one of `patterns` is standard input.
+pub fn read_standard_input_once<'a>(
+    patterns: impl IntoIterator<Item = &'a PathBuf>,
+) -> Outcome<()> {
+    if patterns.into_iter().filter(|pattern| is_standard_input(pattern)).count() > 1 {
+        return Err(Failure::new("standard input (-) can be read only once"));
     }
+    Ok(())
 }
 
 /// Reads a pattern from `file`, until a signal or `deadline`.
@@ -45,15 +47,14 @@ impl Reading {
         self.open_with(Loader::new().memory_shared_with(other), pattern, deadline)
     }
 
+    /// [`Self::open`], for a pattern that has been found already.
+    pub fn open_input(&self, input: &Input, deadline: Deadline) -> Outcome<Universe> {
+        self.read(self.plain_loader(), input, deadline)
+    }
+
     fn open_with(&self, loader: Loader, pattern: &Path, deadline: Deadline) -> Outcome<Universe> {
-        let name = label(pattern);
-        let universe =
-            self.open_quietly(loader, pattern, deadline).map_err(|failure| failure.about(&name))?;
-        let mut warnings = universe.warnings().to_vec();
-        let of_rule = self.rule.iter().flat_map(|choice| &choice.warnings);
-        warnings.extend(of_rule.filter(|text| !universe.warnings().contains(text)).cloned());
-        console::warn(&name, &warnings);
-        Ok(universe)
+        let input = Input::new(pattern).map_err(|error| Failure::reading(error, pattern))?;
+        self.read(loader, &input, deadline)
     }
 
     /// A loader with the memory limit alone, for files that this program wrote.
@@ -61,37 +62,24 @@ impl Reading {
         self.memory.map_or_else(Loader::new, |bytes| Loader::new().memory_limit(bytes))
     }
 
-    fn open_quietly(
-        &self,
-        loader: Loader,
-        pattern: &Path,
-        deadline: Deadline,
-    ) -> Outcome<Universe> {
-        let mut loader = loader.wrap(self.wrap);
+    fn read(&self, loader: Loader, input: &Input, deadline: Deadline) -> Outcome<Universe> {
+        let pattern = input.name();
+        outputs::spare(input)?;
+        let mut loader = self.rules.apply(loader).wrap(self.wrap);
         if let Some(threads) = self.threads {
             loader = loader.threads(threads);
         }
-        if let Some(choice) = &self.rule {
-            loader = loader.rule(choice.rule.clone());
+        if let Some(text) = &self.rule {
+            loader = loader.rule_named(text);
         }
-        if is_standard_stream(pattern) {
-            return load(&loader, stream::standard_input()?, deadline);
-        }
-        let name = pattern.to_string_lossy();
-        let builtin = builtin_patterns()
-            .find(|(known, _)| name.eq_ignore_ascii_case(known))
-            .map(|(_, text)| text);
-        let is_code = is_apgcode(&name) && !name.contains(['.', '/']);
-        let stand_in =
-            builtin.or(is_code.then_some(&name)).filter(|_| !pattern.exists() || pattern.is_dir());
-        match stand_in {
-            Some(text) => Ok(loader.read(text.as_bytes())?),
-            None => match stream::open(pattern) {
-                Err(error) if error.kind() == NotFound => Err(Failure::new(
-                    "no such file or built-in pattern; `farlife patterns` lists those",
-                )),
-                file => load(&loader, file?, deadline),
-            },
-        }
+        let line = ProgressLine::new(Printing { quiet: self.quiet.0, ..Printing::default() });
+        // Moves stop by themselves, as a run does, and get no more time than a run.
+        let _hold = (input.has_moves() && !input.is_stream()).then(stop::hold);
+        let deadline = if input.has_moves() { deadline } else { deadline.with_overtime() };
+        let universe = loader.open(input, &mut line.control(None, deadline.time_left()));
+        line.erase();
+        let universe = universe.map_err(|error| Failure::reading(error, &pattern))?;
+        console::warn(&label(&pattern), universe.warnings());
+        Ok(universe)
     }
 }

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 /// With more digits than this, a number is hard to take in.
-const READABLE_DIGITS: usize = 15;
+pub const READABLE_DIGITS: usize = 15;
 
 /// `-1,234,567`
 pub fn grouped(number: impl Display) -> String {
@@ -15,13 +15,12 @@ pub fn grouped(number: impl Display) -> String {
     format!("{sign}{}", groups.join(","))
 }
 
-/// `1.67e99`, if the number is very long.
-fn approximate(number: &impl Display) -> Option<String> {
+/// `1.67e99`, if the number has more than `most_digits`.
+pub fn approximate(number: &impl Display, most_digits: usize) -> Option<String> {
     let text = number.to_string();
     let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
     let leading =
-        (digits.get(..4).filter(|_| digits.len() > READABLE_DIGITS)?.parse::<usize>().ok()? + 5)
-            / 10;
+        (digits.get(..4).filter(|_| digits.len() > most_digits)?.parse::<usize>().ok()? + 5) / 10;
     let (leading, exponent) =
         if leading == 1000 { (100, digits.len()) } else { (leading, digits.len() - 1) };
     Some(format!("{sign}{}.{:02}e{exponent}", leading / 100, leading % 100))
@@ -29,7 +28,7 @@ fn approximate(number: &impl Display) -> Option<String> {
 
 /// Every digit, and for a very long number its size too.
 pub fn exact(number: impl Display) -> String {
-    match approximate(&number) {
+    match approximate(&number, READABLE_DIGITS) {
         Some(size) => format!("{} ≈ {size}", grouped(number)),
         None => grouped(number),
     }
@@ -37,7 +36,7 @@ pub fn exact(number: impl Display) -> String {
 
 /// Every digit, or for a very long number only its size.
 pub fn brief(number: impl Display) -> String {
-    approximate(&number).unwrap_or_else(|| grouped(number))
+    approximate(&number, READABLE_DIGITS).unwrap_or_else(|| grouped(number))
 }
 
 /// Three digits of a measured quantity.

@@ -6,6 +6,22 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Whether a pattern is `-`, with any number or moves after it.
+pub fn is_standard_input(pattern: &Path) -> bool {
+    is_standard_stream(pattern) || has_suffixed_dash(pattern) && !pattern.exists()
+}
+
+/// The name of a pattern in messages.
+pub fn label(pattern: &Path) -> String {
+    let name = pattern.to_string_lossy();
+    if is_standard_input(pattern) { format!("standard input{}", &name[1..]) } else { name.into() }
+}
+
+/// Whether `word` starts like `-@+5` or `-#2`.
+pub fn has_suffixed_dash(word: &Path) -> bool {
+    matches!(word.as_os_str().as_encoded_bytes(), [b'-', b'@' | b'#', ..])
+}
+
 /// Whether `path` is a pipe or a device, which may block and cannot be read twice.
 pub fn is_stream(path: &Path) -> bool {
     is_standard_stream(path) || path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())

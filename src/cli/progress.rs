@@ -30,6 +30,10 @@ impl ProgressLine {
         }
     }
 
+    pub fn is_enabled(&self) -> bool {
+        self.is_enabled
+    }
+
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }

@@ -2,13 +2,14 @@
 
 use super::args::Printing;
 use super::console;
-use super::failure::{Failure, Outcome};
+use super::failure::{Failure, Outcome, Status};
 use super::numbers::{self, exact};
+use super::outputs;
 use crate::printable::is_printable;
-use farlife::{Rect, Universe};
+use farlife::{BigUint, Rect, Universe};
 use serde_json::{Map, Value, json};
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
@@ -33,6 +34,15 @@ pub fn box_json(bounds: Option<&Rect>) -> Value {
             "height": rect.height().to_string(),
         })
     })
+}
+
+/// The count of each live state, if the rule has more than one.
+pub fn state_counts(universe: &Universe) -> Option<Vec<(u8, BigUint)>> {
+    (universe.rule().states() > 2).then(|| universe.state_counts())
+}
+
+pub fn states_json(counts: &[(u8, BigUint)]) -> Value {
+    counts.iter().map(|(state, count)| (state.to_string(), count.to_string())).collect()
 }
 
 /// One line of JSON, in which whatever could steer a terminal is an escape.
@@ -77,6 +87,13 @@ impl Report {
         self.json.insert(key.into(), value.into());
     }
 
+    /// Adds to a list for programs only.
+    pub fn extend(&mut self, key: &str, items: &[String]) {
+        if let Value::Array(list) = self.json.entry(key).or_insert(json!([])) {
+            list.extend(items.iter().map(|item| json!(item)));
+        }
+    }
+
     /// A line for people only.
     pub fn line(&mut self, label: &str, text: impl Into<String>) {
         self.lines.push(vec![label.replace('_', " "), text.into()]);
@@ -101,12 +118,20 @@ impl Report {
         }
     }
 
+    /// The keys `error` and `status`, unless the failure is only an answer of no or a closed pipe.
+    pub fn error(&mut self, failure: &Failure) {
+        if failure.status >= Status::BadInput {
+            self.key("error", &*failure.message);
+            self.key("status", failure.status.code());
+        }
+    }
+
     pub fn time(&mut self, time: Duration) {
         self.key("seconds", (time.as_secs_f64() * 1e6).round() / 1e6);
         self.line("time", numbers::duration(time));
     }
 
-    /// The generation, population, bounding box and digest.
+    /// The generation, population, states, bounding box and digest.
     pub fn state(&mut self, universe: &Universe) {
         self.state_on(universe, 1);
     }
@@ -117,15 +142,24 @@ impl Report {
         let second_memo = (nodes > NODES_FOR_ONE_THREAD)
             .then(|| universe.reserve_memory(nodes * size_of::<u64>()));
         let is_parallel = matches!(second_memo, Some(Ok(_)));
-        let (population, bounds, digest) = thread::scope(|scope| {
+        let (states, population, bounds, digest) = thread::scope(|scope| {
             let spawn = || thread::Builder::new().spawn_scoped(scope, || universe.digest()).ok();
             let helper = is_parallel.then(spawn).flatten();
-            let (population, bounds) = (universe.population(), universe.bounding_box());
+            let (states, bounds) = (state_counts(universe), universe.bounding_box());
+            let sum = states.as_ref().map(|counts| counts.iter().map(|(_, count)| count).sum());
+            let population = sum.unwrap_or_else(|| universe.population());
             let digest = helper.and_then(|helper| helper.join().ok());
-            (population, bounds, digest.unwrap_or_else(|| universe.digest()))
+            (states, population, bounds, digest.unwrap_or_else(|| universe.digest()))
         });
         self.number("generation", universe.generation());
         self.number("population", population);
+        if let Some(counts) = states {
+            self.key("states", states_json(&counts));
+            for (state, count) in counts {
+                let name = universe.rule().state_name(state).map(|name| format!(" ({name})"));
+                self.line(&format!("  state {state}"), exact(count) + &name.unwrap_or_default());
+            }
+        }
         self.key("bounding_box", box_json(bounds.as_ref()));
         match bounds {
             Some(rect) => {
@@ -159,10 +193,28 @@ impl Report {
     }
 }
 
+/// Prints the line of `--json-errors` for a failure that ends a command, whose pattern is `pattern`.
+pub fn show_failure(failure: &Failure, pattern: Option<&PathBuf>) {
+    if failure.is_closed_pipe() {
+        return;
+    }
+    let mut report = Report::default();
+    report.key("pattern", failure.pattern.as_ref().or(pattern).map(|name| name.to_string_lossy()));
+    if failure.stopped_by().is_some() {
+        report.completion(Some(failure));
+    }
+    report.error(failure);
+    // The failure matters more than one to print it.
+    let _ = report.print(true, outputs::take_standard_output());
+}
+
 impl Printing {
     /// Under `--json`, prints the [report of a stop](Report::of_stop). Gives `failure` back.
+    ///
+    /// Under `--json-errors` that is left to [`show_failure`].
     pub fn show_stop(self, pattern: &Path, failure: Failure, is_output_taken: bool) -> Failure {
         if self.json
+            && !self.json_errors
             && let Some(report) = Report::of_stop(pattern, &failure)
         {
             // The stop matters more than a failure to print it.

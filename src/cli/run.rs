@@ -1,24 +1,22 @@
 //! `farlife run`
 
 use super::args::{Crop, Distance, Printing, Reading, Stepping, parse_duration};
-use super::batch::{Answer, Batch, Inputs, Share};
+use super::batch::{Answer, Batch, Share};
 use super::failure::{Failure, Outcome};
-use super::input::label;
+use super::inputs::Inputs;
+use super::paths::label;
 use super::progress::ProgressLine;
 use super::report::Report;
 use super::saving::{Destination, Saving, rescue};
 use super::stop::{self, Deadline};
 use super::{checkpoint, console, numbers};
 use clap::Args;
-use farlife::{BigUint, Checkpoint, ErrorKind, Universe};
+use farlife::{BigUint, Checkpoint, Input, Universe};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// A result that took this long is worth keeping somewhere, even if not where it was asked for.
 const WORTH_RESCUING: Duration = Duration::from_secs(1);
-
-/// With less time between checkpoints, a step might never end.
-const MIN_CHECKPOINT_GAP: Duration = Duration::from_millis(10);
 
 /// Advance patterns, and print the generation, population and bounding box
 #[derive(Args)]
@@ -57,8 +55,8 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Outcome {
-        let patterns = self.inputs.list()?;
-        if patterns.len() > 1 && (self.saving.output.is_some() || self.checkpoint.is_some()) {
+        let patterns = self.inputs.list(&self.reading)?;
+        if patterns.is_many() && (self.saving.output.is_some() || self.checkpoint.is_some()) {
             return Err(Failure::new(
                 "-o and --checkpoint name one file, so they take one pattern",
             ));
@@ -76,21 +74,22 @@ impl Run {
             printing: self.printing,
         };
         let is_output_taken = destination.as_ref().is_some_and(Destination::is_standard_output);
-        Batch { patterns: &patterns, whole, is_output_taken, time_limit: self.timeout }.run(
-            |pattern, share| self.run_one(pattern, share, destination.as_ref(), checkpoint.clone()),
-        )
+        Batch { whole, is_output_taken, time_limit: self.timeout }.run(patterns, |input, share| {
+            self.run_one(input, share, destination.as_ref(), checkpoint.clone())
+        })
     }
 
     fn run_one(
         &self,
-        pattern: &Path,
+        input: &Input,
         share: &Share,
         destination: Option<&Destination>,
         mut checkpoint: Option<Checkpoint>,
     ) -> Outcome<Answer> {
+        let pattern = &input.name();
         let (line, name) = (ProgressLine::new(share.printing), label(pattern));
         let deadline = Deadline::after(self.timeout);
-        let mut universe = share.reading.with_threads(share.threads).open(pattern, deadline)?;
+        let mut universe = share.open(input, deadline)?;
         let target = self.distance.target(&universe).map_err(|failure| failure.about(&name))?;
         Checkpoint::unmark(&mut universe);
         if let (Some(checkpoint), Some(path)) = (&mut checkpoint, &self.checkpoint) {
@@ -162,29 +161,19 @@ impl Run {
         deadline: Deadline,
         checkpoint: Option<&Checkpoint>,
     ) -> farlife::Result<()> {
-        let mut gap = if checkpoint.is_some() {
-            self.checkpoint_every.max(MIN_CHECKPOINT_GAP)
-        } else {
-            Duration::MAX
-        };
-        while universe.generation() < target {
-            let (left, before) = (deadline.time_left(), universe.generation().clone());
-            match universe
-                .advance_with(target - &before, &mut line.control(Some(target), left.min(gap)))
-            {
-                Err(error) if error.kind() == ErrorKind::TimedOut && gap < left => {}
-                outcome => return outcome,
+        let mut control = line.control(Some(target), deadline.time_left());
+        match checkpoint {
+            Some(checkpoint) => {
+                checkpoint.run(universe, target, &mut control, self.checkpoint_every, |error| {
+                    console::note(
+                        "error",
+                        &format!("{error}; the run goes on, and will try again"),
+                    );
+                })
             }
-            if *universe.generation() == before {
-                // The pause came before one generation was done.
-                gap = gap.saturating_mul(2);
-            } else if let Some(checkpoint) = checkpoint
-                && let Err(error) = checkpoint.save(universe)
-            {
-                console::note("error", &format!("{error}; the run goes on, and will try again"));
-            }
+            None if universe.generation() == target => Ok(()),
+            None => universe.advance_with(target - universe.generation(), &mut control),
         }
-        Ok(())
     }
 }
 

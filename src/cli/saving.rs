@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args, Clone, Default)]
 pub struct Saving {
-    /// Save the result: .rle, .mc, .cells or .lif, with .gz if wanted; - is standard output
+    /// Save the result: .rle, .mc, .mcl, .cells or .lif, with .gz if wanted; - is standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     #[command(flatten)]
@@ -20,7 +20,7 @@ pub struct Saving {
 
 #[derive(Args, Clone, Copy, Default)]
 pub struct FormatChoice {
-    /// rle, macrocell, plaintext or life106, whatever the file's name
+    /// rle, macrocell, mcell, plaintext or life106, whatever the file's name
     #[arg(long)]
     pub format: Option<Format>,
 }

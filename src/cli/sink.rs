@@ -1,6 +1,7 @@
 //! Where the bytes of a result go: a file that is replaced whole, a pipe, or a standard stream.
 
 use super::failure::{Failure, Outcome, Status};
+use super::outputs;
 use super::paths::{self, is_standard_stream};
 use super::stop::{self, Deadline, Stoppable};
 use farlife::Output;
@@ -22,6 +23,7 @@ enum Place {
 impl Sink {
     /// Fails now if it could not be written later.
     pub fn new(path: &Path) -> Outcome<Self> {
+        outputs::add(path)?;
         // Opened a second time, these would be overwritten by the report or by a warning.
         let place = if paths::is_standard_output(path) {
             Place::StandardOutput

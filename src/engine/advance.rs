@@ -34,6 +34,13 @@ impl Run<'_> {
         outcome
     }
 
+    /// A copy of `state`, some generations later.
+    pub fn after(&mut self, state: &State, generations: impl Into<BigUint>) -> Result<State> {
+        let mut later = state.clone();
+        self.advance(&mut later, &(&state.generation + generations.into()))?;
+        Ok(later)
+    }
+
     /// Goes on with a call that has begun, as far as `target`.
     pub(super) fn continue_to(
         &mut self,
@@ -74,7 +81,7 @@ impl Run<'_> {
         target: &BigUint,
     ) -> Result<()> {
         self.poll_with(0, |progress| progress.generation.clone_from(&evolution.generation))?;
-        if evolution.cells.is_empty() {
+        if evolution.cells.is_empty() && !self.fills_space {
             evolution.generation.clone_from(target);
             return Ok(());
         }
@@ -121,6 +128,9 @@ impl Run<'_> {
     /// The cells between the pattern and the nearest edge of its grid.
     fn clearance(&self, evolution: &Evolution) -> Option<u64> {
         let grid = self.rule().grid()?;
+        if self.fills_space {
+            return Some(0);
+        }
         let bounds = evolution.cells.bounding_box(|| &self.contents.store)?;
         let gap = |axis, length, min: &BigInt, max: &BigInt| {
             let span = grid.span(axis);
@@ -133,7 +143,7 @@ impl Run<'_> {
 
     fn survey_shape(&mut self, evolution: &mut Evolution) -> Result<Outcome> {
         let root = evolution.cells.pack(&mut self.contents.store)?;
-        Ok(Outcome::Shape(survey::shape(&self.contents.store, root.tree())))
+        Ok(Outcome::Shape(survey::shape(&self.contents.store, self.rule().family(), root.tree())))
     }
 
     fn survey_streams(&mut self, evolution: &mut Evolution, least_passing: f64) -> Result<Outcome> {

@@ -4,6 +4,7 @@
 //! the lock only as the sink of a write, where it may read again but is refused a change.
 
 use super::hashlife::Hashlife;
+use super::pool::Pool;
 use super::statistics::Statistics;
 use crate::error::{Error, Result};
 use crate::kernel::Kernel;
@@ -30,8 +31,7 @@ pub(crate) struct Cache {
 pub(super) struct Contents {
     pub store: Store,
     pub hashlife: Hashlife,
-    /// The dense engine's threads, once it has wanted them.
-    pub pool: Option<rayon::ThreadPool>,
+    pub pool: Pool,
 }
 
 impl Cache {
@@ -43,7 +43,11 @@ impl Cache {
             budget: store.budget().clone(),
             number: NEXT.fetch_add(1, Relaxed),
             kernel: OnceLock::new(),
-            contents: RwLock::new(Contents { hashlife: Hashlife::new(&store), store, pool: None }),
+            contents: RwLock::new(Contents {
+                hashlife: Hashlife::new(&store),
+                store,
+                pool: Pool::default(),
+            }),
             lenders: Mutex::default(),
         });
         cache.budget.add_elastic(Arc::downgrade(&cache) as Weak<dyn Elastic>);

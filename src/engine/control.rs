@@ -1,10 +1,11 @@
 //! How a caller watches and stops a long computation.
 
+use crate::error::{Error, ErrorKind, Result};
 use num_bigint::BigUint;
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// A handle that stops a computation from another thread. Its clones share one flag.
 #[derive(Clone, Debug, Default)]
@@ -41,6 +42,22 @@ pub struct Progress {
     pub elapsed: Duration,
     /// The bytes in use.
     pub memory: usize,
+    /// The soups that a [`Search`](crate::Search) has counted. It sets only this, `sightings` and `elapsed`.
+    pub soups: u64,
+    /// The objects that it has counted for the first time since the last report.
+    pub sightings: Vec<Sighting>,
+}
+
+/// The first time that a [`Search`](crate::Search) meets an object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sighting {
+    /// Its canonical apgcode.
+    pub apgcode: String,
+    /// Its name in Life, if it is a common one.
+    pub name: Option<&'static str>,
+    /// The id of the soup.
+    pub soup: String,
 }
 
 type Observer<'a> = Box<dyn FnMut(&Progress) + 'a>;
@@ -94,6 +111,58 @@ impl<'a> Control<'a> {
     pub fn on_progress(mut self, observer: impl FnMut(&Progress) + 'a) -> Self {
         self.observer = Some(Box::new(observer));
         self
+    }
+}
+
+/// The limits of a [`Control`] during one call, for work that has no progress to report.
+#[derive(Clone)]
+pub(crate) struct Limits {
+    cancel: Option<Cancel>,
+    deadline: Option<Instant>,
+}
+
+impl Limits {
+    /// Fails if the work must stop.
+    pub fn check(&self) -> Result<()> {
+        check(self.cancel.as_ref().is_some_and(Cancel::is_cancelled), self.deadline)
+    }
+}
+
+pub(super) fn check(is_cancelled: bool, deadline: Option<Instant>) -> Result<()> {
+    if is_cancelled {
+        return Err(Error::new(ErrorKind::Cancelled, "cancelled"));
+    }
+    if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        return Err(Error::new(ErrorKind::TimedOut, "the time limit ended"));
+    }
+    Ok(())
+}
+
+impl Control<'_> {
+    /// Its limits, for a call that starts now.
+    pub(crate) fn limits(&self) -> Limits {
+        let deadline = self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        Limits { cancel: self.cancel.clone(), deadline }
+    }
+
+    /// Lowers the time limit to `most`, and says whether it was higher.
+    pub(crate) fn at_most(&mut self, most: Duration) -> bool {
+        let is_sooner = self.time_limit.is_none_or(|limit| most < limit);
+        if is_sooner {
+            self.time_limit = Some(most);
+        }
+        is_sooner
+    }
+
+    /// Does the rest of a call that has already taken `spent`, within what is left of its time limit.
+    pub(crate) fn after<T>(&mut self, spent: Duration, rest: impl FnOnce(&mut Control) -> T) -> T {
+        let time_limit = self.time_limit.map(|limit| limit.saturating_sub(spent));
+        let observer = self.observer.as_mut().map(|observer| -> Observer {
+            Box::new(move |progress: &Progress| {
+                observer(&Progress { elapsed: spent + progress.elapsed, ..progress.clone() })
+            })
+        });
+        rest(&mut Control { cancel: self.cancel.clone(), time_limit, observer })
     }
 }
 

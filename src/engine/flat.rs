@@ -1,8 +1,9 @@
 //! Carries out the planner's runs of the engines that unpack the tree into 64-bit coordinates.
 
 use super::cache::Contents;
-use super::dense::Dense;
-use super::naive::Naive;
+use super::dense::{Alarm, Dense};
+use super::naive::{Naive, Stepper};
+use super::naive_states::NaiveStates;
 use super::names::Engine;
 use super::planner::{DensePlan, Outcome};
 use super::run::Run;
@@ -10,7 +11,7 @@ use super::state::{Cells, Evolution};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Point;
 use crate::kernel::Pass;
-use crate::store::{Full, Store};
+use crate::store::{Full, Reservation, Store};
 use crate::tree::{Root, Tree};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
@@ -21,10 +22,10 @@ use std::time::{Duration, Instant};
 const SHORTEST_SLICE: Duration = Duration::from_micros(200);
 const LONGEST_SLICE: Duration = Duration::from_millis(20);
 
-/// With fewer tile passes than this to do, waking other threads costs more than they save.
+/// With fewer passes over tiles of Life than this to do, waking other threads costs more than they save.
 const PARALLEL_WORK: u64 = 1024;
 
-/// With fewer awake tiles than this, waiting for the end of each pass costs more than they save.
+/// With fewer of them awake than this, waiting for the end of each pass costs more than they save.
 const PARALLEL_TILES: usize = 96;
 
 const DENSE_COPY: &str = "the dense engine's copy of the pattern";
@@ -62,17 +63,18 @@ impl Odometer {
         dense: &mut Dense,
         store: &mut Store,
         is_parallel: bool,
-        end: Instant,
+        (end, alarm): (Instant, Alarm),
         is_ending: bool,
     ) -> Result<(), Full> {
         while !self.remaining.is_zero() {
-            let pass = self.next_pass();
+            let mut pass = self.next_pass();
             if dense.is_asleep(pass) {
                 self.remaining %= 2 * pass.generations;
+                pass = self.next_pass();
             }
-            let pass = self.next_pass();
             if !self.remaining.is_zero() && dense.prepare(store, pass)? {
-                self.cell_updates += dense.advance(pass, is_parallel);
+                let Some(cell_updates) = dense.advance(pass, is_parallel, alarm) else { break };
+                self.cell_updates += cell_updates;
                 self.remaining -= pass.generations;
                 self.done += u64::from(pass.generations);
                 self.odd ^= self.alternates && pass.generations % 2 == 1;
@@ -105,23 +107,37 @@ impl Run<'_> {
         let (anchor, mut reservation) = (self.anchor(&root, Engine::Naive)?, self.reservation());
         let population = self.population(&root).to_usize().unwrap_or(usize::MAX);
         self.reserve(&mut reservation, Naive::bytes_for(population), NAIVE_COPY)?;
-        let mut naive = Naive::new(self.rule(), self.cells(&root, &anchor));
+        if self.kernel.is_two_state() {
+            let naive = Naive::new(self.rule(), self.cells(&root, &anchor));
+            return self.step_naively(naive, (&anchor, reservation), evolution, target);
+        }
+        let naive =
+            NaiveStates::new(self.rule(), root.tree().flat_states(&self.contents.store, &anchor));
+        self.step_naively(naive, (&anchor, reservation), evolution, target)
+    }
+
+    fn step_naively(
+        &mut self,
+        mut naive: impl Stepper,
+        (anchor, mut reservation): (&Point, Reservation),
+        evolution: &mut Evolution,
+        target: &BigUint,
+    ) -> Result<Outcome> {
         let (mut generation, mut outcome) = (evolution.generation.clone(), Ok(()));
         while generation < *target && outcome.is_ok() {
-            outcome = naive.step(generation.bit(0), |bytes| {
+            outcome = naive.step(generation.bit(0), &mut |bytes| {
                 self.poll_with(bytes, |progress| progress.generation.clone_from(&generation))?;
                 self.reserve(&mut reservation, bytes, NAIVE_COPY)
             });
-            if naive.cells.is_empty() {
+            if naive.has_ended() {
                 generation.clone_from(target);
             } else if outcome.is_ok() {
                 generation += 1u8;
             }
         }
         if generation != evolution.generation {
-            let cells = naive.into_cells();
-            reservation.force(cells.allocation_size());
-            let pack = |store: &mut Store| Tree::from_cells(store, cells.iter().copied(), &anchor);
+            reservation.force(naive.release());
+            let pack = |store: &mut Store| Tree::from_states(store, naive.states(), anchor);
             evolution.cells = Cells::Tree(Root::make(&mut self.contents.store, pack)?);
             evolution.generation = generation;
         }
@@ -173,17 +189,10 @@ impl Run<'_> {
     }
 
     fn unpack(&mut self, root: &Root, max_tiles: usize) -> Result<Dense> {
-        let (anchor, grid) = (self.anchor(root, Engine::Dense)?, self.rule().grid().copied());
+        let (anchor, rule) = (self.anchor(root, Engine::Dense)?, self.rule());
         let (store, stop) = (&mut self.contents.store, &mut || self.watch.check().is_err());
         let mut unpack = |store: &Store| {
-            Dense::unpack(
-                self.kernel,
-                (self.cone, grid),
-                (store, root.tree()),
-                &anchor,
-                max_tiles,
-                stop,
-            )
+            Dense::unpack(self.kernel, rule, (store, root.tree()), &anchor, max_tiles, stop)
         };
         let mut unpacked = unpack(store);
         // The store's results are given up only if they can be what took the room.
@@ -204,7 +213,7 @@ impl Run<'_> {
         target: &BigUint,
         plan: DensePlan,
     ) -> Result<Outcome> {
-        let rule = self.rule();
+        let (rule, shape) = (self.rule(), self.kernel.tile_shape());
         let turns_matter =
             rule.grid().is_some_and(|grid| grid.is_twisted()) && rule.symmetries().len() < 8;
         let mut odometer = Odometer {
@@ -212,7 +221,7 @@ impl Run<'_> {
             done: 0,
             odd: self.is_odd(generation),
             alternates: rule.alternates(),
-            longest_pass: if turns_matter { 1 } else { self.cone.pass_generations() },
+            longest_pass: if turns_matter { 1 } else { shape.generations },
             cell_updates: 0,
         };
         let began = Instant::now();
@@ -243,12 +252,13 @@ impl Run<'_> {
                 .to_u64()
                 .unwrap_or(u64::MAX)
                 .div_ceil(odometer.longest_pass.into());
-            let is_parallel = dense.awake() >= PARALLEL_TILES
-                && passes.saturating_mul(dense.awake() as u64) >= PARALLEL_WORK
+            let is_parallel = dense.awake() * shape.cost >= PARALLEL_TILES
+                && passes.saturating_mul((dense.awake() * shape.cost) as u64) >= PARALLEL_WORK
                 && self.start_pool();
             let Contents { store, pool, .. } = &mut *self.contents;
-            let mut slice = || odometer.run(dense, store, is_parallel, end, is_ending);
-            let outcome = match pool.as_ref().filter(|_| is_parallel) {
+            let alarm = self.watch.alarm();
+            let mut slice = || odometer.run(dense, store, is_parallel, (end, &alarm), is_ending);
+            let outcome = match pool.threads().filter(|_| is_parallel) {
                 Some(pool) => pool.install(slice),
                 None => slice(),
             };
@@ -265,14 +275,6 @@ impl Run<'_> {
 
     /// Whether there are other threads to use.
     fn start_pool(&mut self) -> bool {
-        let (threads, pool) = (self.settings.threads(), &mut self.contents.pool);
-        if threads > 1 && pool.as_ref().is_none_or(|pool| pool.current_num_threads() != threads) {
-            *pool = rayon::ThreadPoolBuilder::new()
-                .num_threads(threads)
-                .stack_size(512 << 10)
-                .build()
-                .ok();
-        }
-        threads > 1 && pool.is_some()
+        self.settings.threads() > 1 && self.contents.pool.start(self.settings.threads())
     }
 }

@@ -1,5 +1,6 @@
 //! One generation at a time over a set of live cells: the baseline, and the tests' oracle.
 
+use crate::error::Result;
 use crate::geometry::Cell;
 use crate::hash::{HashMap, HashSet};
 use crate::rule::{Grid, Rule, Table, cell, neighbourhood_offsets};
@@ -8,10 +9,25 @@ use crate::rule::{Grid, Rule, Table, cell, neighbourhood_offsets};
 const POLL_EVERY: usize = 1 << 14;
 
 /// What a table of this capacity takes, with the half-sized one that it grew from.
-fn bytes<T>(capacity: usize) -> usize {
+pub(super) fn table_bytes<T>(capacity: usize) -> usize {
     capacity * (size_of::<T>() + 1) * 8 / 7 * 3 / 2
 }
 
+/// What a run needs of the naive engine, in its two forms.
+pub(super) trait Stepper {
+    /// As [`Naive::step`].
+    fn step(&mut self, odd: bool, poll: &mut dyn FnMut(usize) -> Result<()>) -> Result<()>;
+
+    /// Whether no cell will ever live again.
+    fn has_ended(&self) -> bool;
+
+    /// Frees all but the cells, and says what those take.
+    fn release(&mut self) -> usize;
+
+    fn states(&self) -> impl Iterator<Item = (Cell, u8)>;
+}
+
+/// The form for two states on the nearest neighbours, in which each live cell tells those round it.
 pub(crate) struct Naive {
     tables: [Table; 2],
     grid: Option<Grid>,
@@ -30,13 +46,14 @@ impl Naive {
         }
     }
 
-    pub fn into_cells(self) -> HashSet<Cell> {
-        self.cells
-    }
-
     /// What it takes to hold this many live cells.
     pub fn bytes_for(population: usize) -> usize {
-        population.saturating_mul(bytes::<Cell>(4))
+        population.saturating_mul(table_bytes::<Cell>(4))
+    }
+
+    /// The neighbourhoods that the last step met, but for empty ones.
+    pub fn neighbourhoods(&self) -> impl Iterator<Item = usize> {
+        self.neighbourhoods.values().map(|&cells| cells.into())
     }
 
     /// Steps from an even or an odd generation.
@@ -54,7 +71,10 @@ impl Naive {
                     self.neighbourhoods.len() + 9 * POLL_EVERY.min(self.cells.len() - visited);
                 let capacity = self.neighbourhoods.capacity();
                 let capacity = if soon > capacity { soon.max(2 * capacity) } else { capacity };
-                poll(bytes::<(Cell, u16)>(capacity) + bytes::<Cell>(2 * self.cells.capacity()))?;
+                poll(
+                    table_bytes::<(Cell, u16)>(capacity)
+                        + table_bytes::<Cell>(2 * self.cells.capacity()),
+                )?;
             }
             for (dx, dy) in neighbourhood_offsets() {
                 let Some(grid) = &self.grid else {
@@ -86,5 +106,24 @@ impl Naive {
                 .map(|(&at, _)| at),
         );
         Ok(())
+    }
+}
+
+impl Stepper for Naive {
+    fn step(&mut self, odd: bool, poll: &mut dyn FnMut(usize) -> Result<()>) -> Result<()> {
+        self.step(odd, poll)
+    }
+
+    fn has_ended(&self) -> bool {
+        self.cells.is_empty()
+    }
+
+    fn release(&mut self) -> usize {
+        self.neighbourhoods = HashMap::default();
+        self.cells.allocation_size()
+    }
+
+    fn states(&self) -> impl Iterator<Item = (Cell, u8)> {
+        self.cells.iter().map(|&cell| (cell, 1))
     }
 }

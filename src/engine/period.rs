@@ -29,7 +29,11 @@ pub(crate) enum Scope {
     Within(Rect),
     /// The same cells round the outermost one in an area, wherever that is.
     Tip(Tip),
+    /// The same cells in what this makes of a generation, wherever they are.
+    Seen(Box<View>),
 }
+
+type View = dyn FnMut(&mut Run, &State) -> Result<Root> + Send + Sync;
 
 pub(crate) struct Tip {
     pub area: Rect,
@@ -108,18 +112,20 @@ impl PeriodSearch {
         if walker.generation < target {
             run.advance(walker, &target)?;
         }
-        let seen = view(run, walker, &self.scope)?;
-        let moves = matches!(self.scope, Scope::Anywhere | Scope::Tip(_));
+        let seen = view(run, walker, &mut self.scope)?;
+        let moves = matches!(self.scope, Scope::Anywhere | Scope::Tip(_) | Scope::Seen(_));
         let bounds = moves.then(|| run.bounding_box(&seen)).flatten();
         let corner = bounds.map_or_else(Point::default, |bounds| bounds.corner());
         let fingerprint = self.fingerprints.of(&run.contents.store, seen.tree(), &corner);
-        let key = fingerprint << 1 | u64::from(run.is_odd(&target));
+        // A copy on triangles that point the other way is no repeat, and must not hide one in the trail.
+        let is_flipped = run.is_triangular() && corner.x.bit(0) != corner.y.bit(0);
+        let key = fingerprint << 2 | u64::from(is_flipped) << 1 | u64::from(run.is_odd(&target));
 
         let mut cycle = None;
         if let Some(&earlier) = self.trail.get(&key).filter(|&&earlier| earlier < offset) {
             let mut before = self.origin.clone();
             run.advance(&mut before, &(&self.origin.generation + earlier))?;
-            let seen_before = view(run, &before, &self.scope)?;
+            let seen_before = view(run, &before, &mut self.scope)?;
             let shift = run.shift_between(&seen_before, &seen, moves)?;
             cycle = shift.map(|shift| Cycle {
                 start: before.generation,
@@ -136,7 +142,7 @@ impl PeriodSearch {
     }
 }
 
-fn view(run: &mut Run, state: &State, scope: &Scope) -> Result<Root> {
+fn view(run: &mut Run, state: &State, scope: &mut Scope) -> Result<Root> {
     match scope {
         Scope::Within(window) => run.cropped(&state.root, window),
         Scope::Tip(tip) => {
@@ -146,6 +152,7 @@ fn view(run: &mut Run, state: &State, scope: &Scope) -> Result<Root> {
                 run.cropped(&near, &square_around(&cell, tip.radius))
             })
         }
+        Scope::Seen(view) => view(run, state),
         _ => Ok(state.root.clone()),
     }
 }

@@ -9,9 +9,9 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Cell, Point, Rect};
 use crate::kernel::Kernel;
 use crate::light_cone::LightCone;
-use crate::rule::{Rule, Topology};
-use crate::store::{Full, Reservation};
-use crate::tree::{Root, SetOperation, Tree};
+use crate::rule::{Family, Grid, Rule, Topology};
+use crate::store::{Full, Id, PerEpoch, Reservation, Store};
+use crate::tree::{Copying, Memo, Root, SetOperation, Tree, check_level};
 use num_bigint::BigUint;
 use parking_lot::RwLockWriteGuard;
 use std::num::NonZero;
@@ -20,6 +20,9 @@ use std::time::{Duration, Instant};
 
 /// More threads than this only wait for each other.
 const MAX_THREADS: usize = 64;
+
+/// The nodes that a walk may make between polls. It is well above what finding its place again takes.
+const NODES_BETWEEN_POLLS: usize = 1 << 18;
 
 /// What a caller has chosen for one universe.
 #[derive(Clone, Copy)]
@@ -53,9 +56,11 @@ pub(crate) struct Run<'a> {
     pub(super) contents: RwLockWriteGuard<'a, Contents>,
     pub(super) kernel: &'a Arc<Kernel>,
     pub(super) cone: LightCone,
+    pub(super) fills_space: bool,
     pub(super) settings: Settings,
     pub(super) statistics: &'a mut Statistics,
     pub(super) watch: Watch<'a>,
+    _kernel_scratch: Reservation,
 }
 
 /// Time and memory.
@@ -67,8 +72,22 @@ impl<'a> Run<'a> {
         control: &'a mut Control,
     ) -> Result<Self> {
         let (watch, kernel, mut contents) = (Watch::new(control), cache.kernel()?, cache.lock()?);
+        let mut _kernel_scratch = cache.budget().reservation();
+        _kernel_scratch.force(settings.threads * kernel.scratch_bytes());
         contents.store.keep_to_budget();
-        Ok(Self { cache, contents, kernel, cone: LightCone::NEAREST, settings, statistics, watch })
+        let cone =
+            LightCone::new(contents.store.layout().leaf_level(), cache.rule().family().reach());
+        Ok(Self {
+            cache,
+            contents,
+            kernel,
+            cone,
+            fills_space: cache.rule().fills_space(),
+            settings,
+            statistics,
+            watch,
+            _kernel_scratch,
+        })
     }
 
     /// Fails if the work must stop. Now and then it reports progress, and gives clones their turn.
@@ -102,7 +121,7 @@ impl<'a> Run<'a> {
     }
 
     /// Does work that is not the caller's own, or gives `None` if it is not done in `time`.
-    pub(super) fn aside<T>(
+    pub fn aside<T>(
         &mut self,
         time: Duration,
         generation: &BigUint,
@@ -154,12 +173,23 @@ impl<'a> Run<'a> {
 
     /// Whether a shifted pattern evolves like the original.
     pub(super) fn allows_shifts(&self) -> bool {
-        self.rule().grid().is_none_or(|grid| matches!(grid.topology, Topology::Torus { .. }))
+        let allows =
+            |grid: &Grid| matches!(grid.topology, Topology::Torus { .. }) && !self.is_triangular();
+        self.rule().grid().is_none_or(allows)
+    }
+
+    /// Whether cells with an odd x + y have other neighbours than the rest.
+    pub fn is_triangular(&self) -> bool {
+        matches!(self.rule().family(), Family::LargerThanLife(rule) if rule.is_triangular())
     }
 }
 
 /// Trees.
 impl Run<'_> {
+    pub fn empty(&mut self) -> Root {
+        Root::new(&mut self.contents.store, Tree::EMPTY)
+    }
+
     pub fn population(&self, root: &Root) -> BigUint {
         root.tree().population(&self.contents.store)
     }
@@ -194,17 +224,74 @@ impl Run<'_> {
         self.check().and(root)
     }
 
+    /// [`Root::make`] for a walk that may be long, which is interrupted now and then for a poll.
+    ///
+    /// It then starts again from the top, so it must keep what it has done in jobs or in the memo.
+    pub fn walk(
+        &mut self,
+        mut walk: impl FnMut(&mut Store, &mut Memo<Id>) -> Result<Tree, Full>,
+    ) -> Result<Root> {
+        let (mut memo, mut has_collected) = (PerEpoch::default(), false);
+        loop {
+            self.poll()?;
+            let store = &mut self.contents.store;
+            let memo = memo.of(store.epoch());
+            match store.allowing(NODES_BETWEEN_POLLS, |store| walk(store, memo)) {
+                Ok(Some(tree)) => return check_level(tree.level).map(|()| Root::new(store, tree)),
+                Ok(None) => {}
+                Err(Full) if std::mem::replace(&mut has_collected, true) => {
+                    return Err(store.exhausted());
+                }
+                Err(Full) => store.keep_only_roots(),
+            }
+        }
+    }
+
+    pub fn shifted(&mut self, root: &Root, by: &Point) -> Result<Root> {
+        check_level(by.bits())?;
+        self.walk(|store, memo| root.tree().shifted_resuming(store, by, memo))
+    }
+
+    /// [`Self::shifted`], with what leaves a torus coming back in.
+    pub fn shifted_on(&mut self, root: &Root, grid: Option<&Grid>, by: &Point) -> Result<Root> {
+        if !grid.is_some_and(|grid| matches!(grid.topology, Topology::Torus { .. })) {
+            return self.shifted(root, by);
+        }
+        check_level(by.bits())?;
+        Root::make(&mut self.contents.store, |store| root.tree().shifted_on(store, grid, by))
+    }
+
     pub fn combined(&mut self, first: &Root, how: SetOperation, second: &Root) -> Result<Root> {
         Root::make(&mut self.contents.store, |store| {
             first.tree().combined(store, how, second.tree())
         })
     }
 
-    pub(super) fn cropped(&mut self, root: &Root, rect: &Rect) -> Result<Root> {
+    /// Takes in the cells of another cache, which `copy` builds in this one's store.
+    pub fn copy_from(&mut self, copy: impl FnOnce(&mut Store) -> Result<Root>) -> Result<Root> {
+        copy(&mut self.contents.store)
+    }
+
+    /// The same cells in another store.
+    pub fn copy_into(&mut self, root: &Root, store: &mut Store) -> Result<Root> {
+        let mut copying = Copying::default();
+        while let Ok(copy) = copying.go_on(root.tree(), &self.contents.store, store) {
+            match copy {
+                Some(copy) => return Ok(copy),
+                None => self.poll()?,
+            }
+        }
+        // The store is full, and this makes room in it.
+        drop(copying);
+        Root::make(store, |store| root.tree().copied(&self.contents.store, store))
+    }
+
+    pub fn cropped(&mut self, root: &Root, rect: &Rect) -> Result<Root> {
         Root::make(&mut self.contents.store, |store| root.tree().cropped(store, rect))
     }
 
-    /// The shift that turns `before` into exactly `after`, which must be none unless it `may_move`.
+    /// The shift that turns `before` into exactly `after`, which must be none unless it `may_move`,
+    /// and one that the rule cannot tell.
     pub fn shift_between(
         &mut self,
         before: &Root,
@@ -214,6 +301,8 @@ impl Run<'_> {
         if !may_move {
             return Ok((before.tree() == after.tree()).then(Point::default));
         }
-        self.contents.store.with_room(|store| before.tree().shift_to(store, after.tree()))
+        let shift =
+            self.contents.store.with_room(|store| before.tree().shift_to(store, after.tree()))?;
+        Ok(shift.filter(|Point { x, y }| !self.is_triangular() || x.bit(0) == y.bit(0)))
     }
 }

@@ -52,7 +52,7 @@ impl Cells {
         }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         match self {
             Self::Tree(root) | Self::Layers(root, _) => root.tree().is_empty(),
             Self::Tiles(dense) => dense.population() == 0,

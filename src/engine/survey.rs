@@ -1,10 +1,12 @@
 //! Quick measurements of a pattern, from samples, for the planner.
 
 use super::hashlife::block_headings;
+use super::names::Engine;
 use super::planner::{Shape, Streams};
 use crate::geometry::Level;
 use crate::hash::HashSet;
 use crate::kernel::Kernel;
+use crate::rule::Family;
 use crate::store::{Id, Store};
 use crate::tree::{Density, Tree};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -20,9 +22,16 @@ const BLOCKS_OF_PATTERN: u64 = 100;
 const MAX_FLAT_LEVEL: Level = 64;
 
 /// Walks down the tree, keeping an even sample of each level.
-pub(super) fn shape(store: &Store, tree: Tree) -> Shape {
+pub(super) fn shape(store: &Store, family: &Family, tree: Tree) -> Shape {
     let layout = store.layout();
-    let mut shape = Shape { squares: f64::INFINITY, crowded_leaves: 0, leaves: 0 };
+    let suited = match family {
+        // Machines fill their small leaves as chaos does, and tiles walk a tree no faster than Hashlife.
+        Family::Tree(_) => Some(Engine::Hashlife),
+        // Hashlife advances a wide rim for every few generations that it gains.
+        Family::LargerThanLife(_) => Some(Engine::Dense),
+        _ => None,
+    };
+    let mut shape = Shape { squares: f64::INFINITY, ..Shape::default() };
     if tree.level > MAX_FLAT_LEVEL {
         return shape;
     }
@@ -42,7 +51,7 @@ pub(super) fn shape(store: &Store, tree: Tree) -> Shape {
     let is_crowded =
         |&id: &Id| 8 * layout.population(&store.leaf(id)) as usize >= layout.leaf_side().pow(2);
     let crowded: HashSet<Id> = sample.iter().copied().filter(is_crowded).collect();
-    Shape { crowded_leaves: crowded.len(), leaves: sample.len(), ..shape }
+    Shape { crowded_leaves: crowded.len(), leaves: sample.len(), suited, ..shape }
 }
 
 /// `computed` is a sample of the squares that Hashlife has lately worked on.

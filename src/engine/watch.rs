@@ -1,7 +1,7 @@
 //! A [`Control`] during one call.
 
-use super::control::{Cancel, Control, Progress};
-use crate::error::{Error, ErrorKind, Result};
+use super::control::{Cancel, Control, Progress, check};
+use crate::error::Result;
 use num_bigint::BigUint;
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
@@ -48,13 +48,16 @@ impl<'a> Watch<'a> {
 
     /// Fails if the work in hand must stop.
     pub fn check(&self) -> Result<()> {
-        if self.is_cancelled() {
-            return Err(Error::new(ErrorKind::Cancelled, "cancelled"));
+        check(self.is_cancelled(), self.deadline)
+    }
+
+    /// For other threads: whether [`Self::check`] would fail, short of a panic.
+    pub(super) fn alarm(&self) -> impl Fn() -> bool + Sync + use<'a> {
+        let (cancel, deadline) = (self.cancel, self.deadline);
+        move || {
+            cancel.is_some_and(Cancel::is_cancelled)
+                || deadline.is_some_and(|deadline| Instant::now() >= deadline)
         }
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            return Err(Error::new(ErrorKind::TimedOut, "the time limit ended"));
-        }
-        Ok(())
     }
 
     /// Whether the whole call must stop, and not only a part of its work.
@@ -67,12 +70,12 @@ impl<'a> Watch<'a> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
-    pub(super) fn is_report_due(&self) -> bool {
+    pub fn is_report_due(&self) -> bool {
         Instant::now() >= self.next_report
     }
 
     /// Calls the observer, if there is one, with what `update` fills in.
-    pub(super) fn report(&mut self, memory: usize, update: impl FnOnce(&mut Progress)) {
+    pub fn report(&mut self, memory: usize, update: impl FnOnce(&mut Progress)) {
         if let Some(observer) = self.observer.as_mut().filter(|_| self.panic.is_none()) {
             (self.progress.step, self.progress.step_done) = Default::default();
             if !self.is_aside {

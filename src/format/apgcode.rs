@@ -1,4 +1,4 @@
-//! Adam P. Goucher's apgcodes: strips of five rows, one character a column.
+//! Adam P. Goucher's apgcodes: strips of five rows, one character a column, in one layer or several.
 
 use super::reader::Reader;
 use super::source::Source;
@@ -6,9 +6,14 @@ use super::text::{is_fence, trim, undecorated, without_closing_tag};
 use crate::bits::set_bits;
 use crate::error::{Error, Result, quoted};
 use crate::geometry::Cell;
+use crate::rule::{Family, Rule};
 use crate::tree::Tree;
+use std::collections::BTreeMap;
 
 const STRIP_HEIGHT: i64 = 5;
+
+/// Its cells are listed outside the budget. No canonical code is a fortieth as long.
+const MAX_LAYERED_BYTES: usize = 60_000;
 
 /// The kind (`s`, `p` or `q`), the number, and the body.
 fn split(code: &[u8]) -> Option<(u8, &[u8], &[u8])> {
@@ -36,6 +41,74 @@ pub(super) fn is_code(line: &[u8]) -> bool {
             .any(|prefix| line.starts_with(prefix) && line.contains(&b'_'))
 }
 
+fn malformed(code: &[u8]) -> Error {
+    Error::invalid(format!("the apgcode {} is malformed or cut short", quoted(code)))
+}
+
+/// Hands each cell of one layer of `code` to `take`, and counts them.
+fn each_cell(code: &[u8], layer: &[u8], mut take: impl FnMut(Cell) -> Result<()>) -> Result<u64> {
+    if layer.is_empty() {
+        return Err(malformed(code));
+    }
+    let value =
+        |symbol: &u8| char::from(*symbol).to_digit(36).filter(|_| !symbol.is_ascii_uppercase());
+    let (mut population, mut x, mut top) = (0u64, 0, 0);
+    let mut values = layer.iter().map(value);
+    while let Some(value) = values.next() {
+        match value.ok_or_else(|| malformed(code))? {
+            column @ ..32 => {
+                set_bits(column.into()).try_for_each(|y| take((x, top + i64::from(y))))?;
+                (population, x) = (population + u64::from(column.count_ones()), x + 1);
+            }
+            32 => x += 2,
+            33 => x += 3,
+            34 => x += 4 + i64::from(values.next().flatten().ok_or_else(|| malformed(code))?),
+            _ => (x, top) = (0, top + STRIP_HEIGHT),
+        }
+    }
+    Ok(population)
+}
+
+/// Adds the cells of a body of several layers, and counts them.
+fn decode_layers(code: &[u8], body: &[u8], reader: &mut Reader) -> Result<u64> {
+    if body.len() > MAX_LAYERED_BYTES {
+        let limit =
+            format!("an apgcode of several layers has at most {MAX_LAYERED_BYTES} characters");
+        return Err(Error::limit(limit));
+    }
+    let mut numbers = BTreeMap::<Cell, u16>::new();
+    for (layer, bit) in body.split(|&byte| byte == b'_').zip(0..) {
+        let bit = 1u16.checked_shl(bit).ok_or_else(|| malformed(code))?;
+        each_cell(code, layer, |cell| {
+            *numbers.entry(cell).or_default() |= bit;
+            Ok(())
+        })?;
+    }
+    reader.look_up_rule()?;
+    let Some(rule) = reader.rules.named().filter(|rule| rule.states() > 2).cloned() else {
+        return Err(Error::invalid(format!(
+            "the apgcode {} has several layers, so it must be given its rule, of more than two states",
+            quoted(code)
+        )));
+    };
+    // Under a History rule, only a pattern that keeps its marks has such a code.
+    reader.rules.keeps_marks = true;
+    reader.expect_states(false)?;
+    let numbered = |state| Some((state_number(&rule, state)?, state));
+    let states: BTreeMap<u16, u8> =
+        (0..=u8::MAX).take(rule.states()).filter_map(numbered).collect();
+    for (&cell, number) in &numbers {
+        let state = states.get(number).ok_or_else(|| {
+            Error::invalid(format!(
+                "the apgcode {} has a cell that is in no state of the rule {rule}",
+                quoted(code)
+            ))
+        })?;
+        reader.cells.cell(cell, (*state).into())?;
+    }
+    Ok(numbers.len() as u64)
+}
+
 fn decode(code: &[u8], reader: &mut Reader) -> Result<Tree> {
     let no_cells = || {
         Error::invalid(format!(
@@ -44,28 +117,13 @@ fn decode(code: &[u8], reader: &mut Reader) -> Result<Tree> {
         ))
     };
     let (kind, number, body) = split(code).ok_or_else(no_cells)?;
-    let malformed =
-        || Error::invalid(format!("the apgcode {} is malformed or cut short", quoted(code)));
-    let value =
-        |symbol: &u8| char::from(*symbol).to_digit(36).filter(|_| !symbol.is_ascii_uppercase());
-    let (mut population, mut x, mut top) = (0u64, 0, 0);
-    let mut values = body.iter().map(value);
-    while let Some(value) = values.next() {
-        match value.ok_or_else(malformed)? {
-            column @ ..32 => {
-                for y in set_bits(column.into()) {
-                    reader.cells.cell((x, top + i64::from(y)), 1)?;
-                }
-                (population, x) = (population + u64::from(column.count_ones()), x + 1);
-            }
-            32 => x += 2,
-            33 => x += 3,
-            34 => x += 4 + i64::from(values.next().flatten().ok_or_else(malformed)?),
-            _ => (x, top) = (0, top + STRIP_HEIGHT),
-        }
-    }
-    if body.is_empty() || kind == b's' && number != population.to_string().as_bytes() {
-        return Err(malformed());
+    let population = if body.contains(&b'_') {
+        decode_layers(code, body, reader)
+    } else {
+        each_cell(code, body, |cell| reader.cells.cell(cell, 1))
+    }?;
+    if kind == b's' && number != population.to_string().as_bytes() {
+        return Err(malformed(code));
     }
     reader.cells.finish_cells()
 }
@@ -110,4 +168,57 @@ pub(crate) fn encode_body(cells: impl Iterator<Item = Cell>) -> String {
         at = (strip, x + 1);
     }
     if body.is_empty() { "0".into() } else { body }
+}
+
+/// The length of [`encode_body`], or less if it has gaps of 40 columns, at a small part of its cost.
+///
+/// `last` is the far corner of the cells' box.
+pub(crate) fn least_body_length(
+    cells: impl Iterator<Item = Cell>,
+    last: Cell,
+    occupied: &mut Vec<u64>,
+) -> usize {
+    let (words, breaks) = (last.0 as usize / 64 + 1, (last.1 / STRIP_HEIGHT) as usize);
+    occupied.clear();
+    occupied.resize(words * (breaks + 1), 0);
+    for (x, y) in cells.map(|(x, y)| (x as usize, y as usize)) {
+        occupied[y / STRIP_HEIGHT as usize * words + x / 64] |= 1 << (x % 64);
+    }
+    let mut length = breaks;
+    for strip in occupied.chunks(words) {
+        let mut before = u64::MAX;
+        for &columns in strip {
+            // A gap takes one character, and a second if it is four columns or more.
+            let west = |by: u32| columns << by | before >> (64 - by);
+            let after_gap = columns & !west(1);
+            let after_long_gap = after_gap & !(west(2) | west(3) | west(4));
+            length += [columns, after_gap, after_long_gap].map(u64::count_ones).iter().sum::<u32>()
+                as usize;
+            before = columns;
+        }
+    }
+    length
+}
+
+/// The number whose bits put a state in the layers of a code, as in lifelib, if there is one.
+pub(crate) fn state_number(rule: &Rule, state: u8) -> Option<u16> {
+    match rule.family() {
+        Family::History { .. } => [0, 3, 2, 11, 10, 15].get(usize::from(state)).copied(),
+        // Layer 1 is the dying cells, and those above it count down the time left.
+        Family::Generations { .. } | Family::LargerThanLife(_) if state > 1 => {
+            Some(4 * (rule.states() as u16 - u16::from(state)) - 2)
+        }
+        _ => Some(state.into()),
+    }
+}
+
+/// [`encode_body`] for cells that each have a [number](state_number): a layer for each of its bits.
+pub(crate) fn encode_layers(cells: &[(Cell, u16)]) -> String {
+    let bits = cells.iter().fold(1, |bits, (_, number)| bits | number);
+    let layer = |bit: u32| {
+        encode_body(
+            cells.iter().filter(|(_, number)| number >> bit & 1 != 0).map(|&(cell, _)| cell),
+        )
+    };
+    (0..=bits.ilog2()).map(layer).collect::<Vec<_>>().join("_")
 }

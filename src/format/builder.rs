@@ -1,20 +1,30 @@
-//! Where every reader hands its cells: the one place that decides what a state means.
+//! Where every reader hands its cells, and where their states are checked.
 
 use crate::error::{Error, Result};
 use crate::geometry::{Cell, Point, Rect};
-use crate::rule::{Rule, States};
+use crate::layout::Layout;
+use crate::rule::Rule;
 use crate::store::{Full, Store};
 use crate::tree::{LeafMap, RowBuilder, Tree};
 use num_bigint::BigUint;
 use std::mem;
 
+/// What the states above 1 in a file may be.
+pub(super) enum HigherStates {
+    Of(Rule),
+    /// Any, until the rule is known.
+    Unchecked,
+    /// In MCell, the higher states of a two-state rule are the ages of live cells.
+    Ages,
+}
+
 /// Builds a tree from runs in reading order, or from single cells in any order.
 pub(super) struct Builder<'a> {
     store: &'a mut Store,
-    states: States,
-    /// The rule that the states are of, for messages.
-    rule: Rule,
-    has_ages: bool,
+    higher: HigherStates,
+    is_met: [bool; 256],
+    /// The states above 1 in the order in which they were met, each with its line if that was given.
+    met: Vec<(u8, Option<u64>)>,
     runs: RowBuilder,
     cells: LeafMap,
 }
@@ -22,46 +32,76 @@ pub(super) struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub fn new(store: &'a mut Store) -> Self {
         Self {
-            states: States::Two,
-            rule: Rule::default(),
-            has_ages: false,
+            higher: HigherStates::Of(Rule::default()),
+            is_met: [false; 256],
+            met: Vec::new(),
             runs: RowBuilder::new(store, &Point::default()),
             cells: LeafMap::new(store),
             store,
         }
     }
 
-    pub fn states(&self) -> States {
-        self.states
+    /// Makes room for these states. It must come before the first cell.
+    pub fn expect(&mut self, higher: HigherStates) -> Result<()> {
+        let layout = match &higher {
+            HigherStates::Of(rule) => Layout::of(rule),
+            HigherStates::Unchecked => Layout::Bytes,
+            HigherStates::Ages => Layout::Bits,
+        };
+        self.higher = higher;
+        self.in_layout(Tree::EMPTY, layout).map(drop)
     }
 
-    pub fn set_states(&mut self, rule: &Rule, states: States) {
-        (self.rule, self.states) = (rule.clone(), states);
+    pub fn has_two_states(&self) -> bool {
+        matches!(&self.higher, HigherStates::Of(rule) if rule.states() == 2)
     }
 
-    /// In MCell, the higher states of a two-state rule are the ages of live cells.
-    pub fn take_higher_states_as_ages(&mut self) {
-        self.has_ages = true;
-    }
-
-    /// Whether a cell in this state is alive.
-    #[inline]
-    pub fn is_live(&self, state: u64) -> Result<bool> {
-        if state < 2 { Ok(state == 1) } else { self.is_higher_state_live(state) }
-    }
-
-    fn is_higher_state_live(&self, state: u64) -> Result<bool> {
-        match (self.states, state) {
-            (States::Two, _) if self.has_ages => Ok(true),
-            (States::History | States::Super, 6) => Err(Error::unsupported(
-                "state 6 of a History or Super rule kills its neighbours, so this is not a two-state pattern",
-            )),
-            (States::History, ..7) | (States::Super, ..26) => Ok(state % 2 == 1),
-            _ => Err(Error::invalid(format!(
-                "a cell has state {state}, which the rule {} lacks",
-                self.rule
-            ))),
+    /// The state to store for one in the file.
+    #[inline(always)]
+    pub fn state(&mut self, state: u64) -> Result<u8> {
+        if state < 2 || state < 256 && self.is_met[state as usize] {
+            return Ok(state as u8);
         }
+        self.new_state(state)
+    }
+
+    #[cold]
+    fn new_state(&mut self, state: u64) -> Result<u8> {
+        match (&self.higher, u8::try_from(state)) {
+            (HigherStates::Ages, _) => Ok(1),
+            (HigherStates::Of(rule), _) if state >= rule.states() as u64 => Err(lacks(rule, state)),
+            (_, Ok(state)) => {
+                self.is_met[usize::from(state)] = true;
+                self.met.push((state, None));
+                Ok(state)
+            }
+            _ => {
+                Err(Error::invalid(format!("a cell has state {state}; no rule has more than 255")))
+            }
+        }
+    }
+
+    /// Whether a state has been met for the first time since [`Self::give_line`].
+    #[inline]
+    pub fn wants_line(&self) -> bool {
+        matches!(self.met.last(), Some((_, None)))
+    }
+
+    /// Says where the newest state stands, in case the rule turns out to lack it.
+    pub fn give_line(&mut self, number: u64) {
+        if let Some((_, line)) = self.met.last_mut() {
+            line.get_or_insert(number);
+        }
+    }
+
+    pub fn has_met(&self, state: u8) -> bool {
+        self.is_met[usize::from(state)]
+    }
+
+    /// Fails with the first state in the file that `refusal` has an error for.
+    pub fn check_states(&self, refusal: impl Fn(u8) -> Option<Error>) -> Result<()> {
+        let first = self.met.iter().find_map(|&(state, line)| Some((refusal(state)?, line)));
+        first.map_or(Ok(()), |(error, line)| Err(error.met_at_line(line)))
     }
 
     /// Counts the coordinates of runs from `corner`. It must come before the first of them.
@@ -72,19 +112,17 @@ impl<'a> Builder<'a> {
     /// Adds a run. Rows come from the top, and the runs of a row do not overlap.
     #[inline(always)]
     pub fn run(&mut self, x: u64, y: u64, length: u64, state: u64) -> Result<()> {
-        if self.is_live(state)? {
-            self.runs.run(self.store, x, y, length).map_err(|Full| self.store.exhausted())?;
+        if let state @ 1.. = self.state(state)? {
+            let added = self.runs.run(self.store, (x, y), length, state);
+            added.map_err(|Full| self.store.exhausted())?;
         }
         Ok(())
     }
 
-    /// Adds runs of one row and one state, each given as its x and its length.
+    /// Adds runs of one row in state 1, each given as its x and its length.
     #[inline]
-    pub fn runs(&mut self, y: u64, runs: &[(u64, u64)], state: u64) -> Result<()> {
-        if self.is_live(state)? {
-            add_runs(&mut self.runs, self.store, y, runs).map_err(|Full| self.store.exhausted())?;
-        }
-        Ok(())
+    pub fn runs(&mut self, y: u64, runs: &[(u64, u64)]) -> Result<()> {
+        add_runs(&mut self.runs, self.store, y, runs).map_err(|Full| self.store.exhausted())
     }
 
     pub fn finish_runs(&mut self) -> Result<Tree> {
@@ -95,8 +133,8 @@ impl<'a> Builder<'a> {
     /// Adds a cell anywhere, even one that was added before.
     #[inline]
     pub fn cell(&mut self, cell: Cell, state: u64) -> Result<()> {
-        if self.is_live(state)? {
-            self.cells.set(self.store, cell).map_err(|Full| self.store.exhausted())?;
+        if let state @ 1.. = self.state(state)? {
+            self.cells.set(self.store, cell, state).map_err(|Full| self.store.exhausted())?;
         }
         Ok(())
     }
@@ -104,6 +142,18 @@ impl<'a> Builder<'a> {
     pub fn finish_cells(&mut self) -> Result<Tree> {
         let cells = mem::replace(&mut self.cells, LeafMap::new(self.store));
         self.with_store(|store| cells.into_tree(store, &Point::default()))
+    }
+
+    /// Moves `tree`, and nothing else, to a store of this layout. With two states, the odd ones live.
+    pub fn in_layout(&mut self, tree: Tree, layout: Layout) -> Result<Tree> {
+        if layout == self.store.layout() {
+            return Ok(tree);
+        }
+        let mut store = Store::new(self.store.budget(), layout)?;
+        store.set_threads(self.store.threads());
+        let source = mem::replace(self.store, store);
+        self.start_runs_at(&Point::default());
+        self.with_store(|store| tree.copied(&source, store)?.trimmed(store))
     }
 
     pub fn bounding_box(&self, tree: Tree) -> Option<Rect> {
@@ -128,6 +178,14 @@ impl<'a> Builder<'a> {
     }
 }
 
+/// The refusal of a state beyond those of `rule`.
+pub(crate) fn lacks(rule: &Rule, state: u64) -> Error {
+    let last = rule.states() - 1;
+    Error::invalid(format!(
+        "a cell has state {state}, which the rule {rule} lacks: its last is {last}"
+    ))
+}
+
 /// Out of line, this loop and the decoder's each keep their values in registers.
 #[inline(never)]
 fn add_runs(
@@ -136,5 +194,5 @@ fn add_runs(
     y: u64,
     runs: &[(u64, u64)],
 ) -> Result<(), Full> {
-    runs.iter().try_for_each(|&(x, length)| rows.run(store, x, y, length))
+    runs.iter().try_for_each(|&(x, length)| rows.run(store, (x, y), length, 1))
 }

@@ -47,7 +47,17 @@ pub(super) fn split_generation(text: &[u8]) -> (&[u8], &[u8]) {
 
 /// Whether `text`, which follows `#r`, is a rule and not the rest of a word.
 pub(super) fn is_rule_value(text: &[u8]) -> bool {
-    leading_blank(text).is_some() || decode(split_rule(text).0).parse::<Rule>().is_ok()
+    leading_blank(text).is_some() || notation(split_rule(text).0).is_some()
+}
+
+/// The rule that `text` spells. Any word could be the name of a rule file, so those do not count.
+pub(super) fn notation(text: &[u8]) -> Option<Rule> {
+    Some(decode(text)).filter(|text| !Rule::is_file_name(text))?.parse().ok()
+}
+
+/// Whether `text` is too long to be a rule. Larger than Life may give each neighbour a weight.
+pub(super) fn is_too_long(text: &[u8]) -> bool {
+    text.len() > MAX_RULE_BYTES && !matches!(text, [b'R' | b'r', b'0'..=b'9', ..])
 }
 
 /// The rule that `text` starts with, and what follows it.

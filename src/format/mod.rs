@@ -1,4 +1,4 @@
-//! Pattern files: any is read by its content, and four kinds are written.
+//! Pattern files: any is read by its content, and five kinds are written.
 //!
 //! Each group of modules below imports only from itself and from the groups before it.
 
@@ -9,10 +9,15 @@ mod source;
 
 // What the formats share.
 mod builder;
+mod embedded;
 mod fields;
 mod notes;
 mod numbers;
+mod options;
+mod placement;
 mod reader;
+mod rules;
+mod runs;
 mod saved;
 mod signature;
 mod text;
@@ -27,17 +32,23 @@ mod rle;
 
 // Choosing a format, and what is done before and after it is read.
 mod joined;
-mod placement;
 mod quoting;
 mod read;
+mod recognise;
 mod sniff;
+mod split;
 mod unsigned;
 mod write;
 
-pub(crate) use apgcode::encode_body;
 pub use apgcode::is_apgcode;
-pub(crate) use notes::Notes;
+pub(crate) use apgcode::{encode_body, encode_layers, least_body_length, state_number};
+pub(crate) use builder::lacks;
+pub(crate) use bytes::open as open_text;
+pub(crate) use notes::{CHECKPOINT_MARK, Notes};
+pub(crate) use options::{Named, Options};
 pub use output::Output;
 pub(crate) use read::{Document, read};
+pub(crate) use recognise::{is_bare_runs, is_pattern_text, may_be_pattern};
 pub(crate) use saved::Saved;
+pub(crate) use split::{Piece, Pieces};
 pub use write::Format;

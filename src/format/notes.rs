@@ -1,6 +1,6 @@
 //! A pattern's name, author and comments.
 
-use super::fields::{MAX_RULE_BYTES, split_rule};
+use super::fields::{MAX_RULE_BYTES, notation, split_rule};
 use super::text::{decode, split_word, strip_prefix_ignoring_case, trim};
 use crate::error::printable;
 use crate::rule::Rule;
@@ -12,7 +12,10 @@ use std::io::{self, Write};
 const MAX_BYTES: usize = 8 << 20;
 
 /// Golly cuts the lines of a macrocell file at 10,000 bytes, and would read the rest as a node.
-const MAX_LINE_BYTES: usize = 8000;
+pub(super) const MAX_LINE_BYTES: usize = 8000;
+
+/// How the comment that marks a checkpoint starts.
+pub(crate) const CHECKPOINT_MARK: &str = "farlife checkpoint ";
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Notes {
@@ -81,6 +84,10 @@ impl Notes {
         }
     }
 
+    pub(super) fn marks_checkpoint(&self) -> bool {
+        self.comments.iter().any(|comment| comment.starts_with(CHECKPOINT_MARK))
+    }
+
     /// Records the pattern that the file's tags speak of, if it has any.
     pub(super) fn set_subject(&mut self, subject: impl FnOnce() -> Subject) {
         self.subject = (!self.tagged.is_empty()).then(subject);
@@ -94,7 +101,7 @@ impl Notes {
             let in_header = text.split_once("rule =").map(|(_, rest)| rest.as_bytes());
             let value = decode(["rule", "r ", "u "].into_iter().find_map(after).or(in_header)?);
             let (rule, _) = split_rule(value.trim_start_matches([' ', ':', '=']).as_bytes());
-            decode(rule).parse().ok()
+            notation(rule)
         })
     }
 

@@ -12,7 +12,7 @@ pub(super) fn is_quoted(line: &[u8]) -> bool {
 }
 
 /// `line` without its marks. Of the blanks after the last, only one goes: the rest may be cells.
-fn without_marks(mut line: &[u8]) -> &[u8] {
+pub(super) fn without_marks(mut line: &[u8]) -> &[u8] {
     while let Some(rest) = trim_start(line).strip_prefix(b">") {
         line = rest;
     }

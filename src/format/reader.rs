@@ -1,16 +1,19 @@
 //! What every format's reader fills in.
 
 use super::builder::Builder;
+use super::embedded::Embedded;
 use super::fields::{
-    MAX_RULE_BYTES, may_continue_counts, skip_separators, split_generation, split_rule,
+    is_too_long, may_continue_counts, skip_separators, split_generation, split_rule,
 };
 use super::notes::Notes;
 use super::numbers::{generation, is_integer};
+use super::options::Options;
+use super::rules::Rules;
 use super::signature::Signature;
 use super::text::{decode, has_any, split_word, trim};
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result, printable, quoted};
 use crate::geometry::Rect;
-use crate::rule::{Rule, States};
+use crate::rule::Rule;
 use crate::store::Store;
 use num_bigint::BigUint;
 
@@ -19,29 +22,34 @@ const MAX_LINE_WARNINGS: usize = 10;
 
 pub(super) struct Reader<'a> {
     pub cells: Builder<'a>,
-    pub rule: Rule,
+    pub rules: Rules<'a>,
+    pub embedded: Embedded,
+    /// The line that a rule is being read from.
+    pub line: u64,
     pub generation: BigUint,
     pub notes: Notes,
     /// The board that the file draws, dead cells included.
     pub frame: Option<Rect>,
+    /// The size of an MCell board, on which the cells are to be centred.
+    pub board_size: Option<(i64, i64)>,
     pub warnings: Vec<String>,
-    /// Whether the caller has a rule of its own, so that the file's need not be one that we know.
-    rule_is_replaced: bool,
     has_rule: bool,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(store: &'a mut Store, rule_is_replaced: bool) -> Self {
-        Self {
+    pub fn new(store: &'a mut Store, options: &'a Options) -> Result<Self> {
+        Ok(Self {
+            embedded: Embedded::new(store.budget()),
             cells: Builder::new(store),
-            rule: Rule::default(),
+            rules: Rules::new(options)?,
+            line: 0,
             generation: BigUint::ZERO,
             notes: Notes::default(),
             frame: None,
+            board_size: None,
             warnings: Vec::new(),
-            rule_is_replaced,
             has_rule: false,
-        }
+        })
     }
 
     pub fn warn(&mut self, warning: impl Into<String>) {
@@ -89,7 +97,7 @@ impl<'a> Reader<'a> {
 
     /// Whether neither the file nor the caller has named a rule.
     pub fn lacks_rule(&self) -> bool {
-        !self.has_rule && !self.rule_is_replaced
+        !self.has_rule && !self.rules.is_replaced()
     }
 
     /// Takes the rule that `text` spells, unless one was named before.
@@ -97,7 +105,7 @@ impl<'a> Reader<'a> {
         if text.is_empty() {
             return Ok(());
         }
-        if text.len() > MAX_RULE_BYTES {
+        if is_too_long(text) {
             return Err(Error::invalid(format!("{} is too long to be a rule", quoted(text))));
         }
         if has_any(text, b"$!") {
@@ -106,26 +114,29 @@ impl<'a> Reader<'a> {
                 quoted(text)
             )));
         }
-        let parsed = Rule::parse_with_states(&decode(text));
-        if std::mem::replace(&mut self.has_rule, true) {
-            if !self.rule_is_replaced && !parsed.is_ok_and(|(rule, _)| rule == self.rule) {
-                let first = &self.rule;
-                self.warn_of_line(format!(
-                    "a second rule, {}, was ignored; the first, {first}, stands",
-                    quoted(text)
-                ));
-            }
-            return Ok(());
+        if !std::mem::replace(&mut self.has_rule, true) {
+            return self.rules.set_own(&decode(text), self.line);
         }
-        match parsed {
-            Ok((rule, states)) => {
-                self.cells.set_states(&rule, states);
-                self.rule = rule;
-            }
-            Err(_) if self.rule_is_replaced => {}
-            Err(error) => return Err(error),
+        if !self.rules.is_replaced()
+            && let Some(first) = self.rules.differing_own(&decode(text))
+        {
+            self.warn_of_line(format!(
+                "a second rule, {}, was ignored; the first, {}, stands",
+                quoted(text),
+                printable(&first)
+            ));
         }
         Ok(())
+    }
+
+    /// Looks up the rule, if that was put off until any rule file in the pattern had been read.
+    pub fn look_up_rule(&mut self) -> Result<()> {
+        if self.rules.is_pending() { self.rules.look_up(self.embedded.text()) } else { Ok(()) }
+    }
+
+    /// Prepares for cells with states. Without this, there are two.
+    pub fn expect_states(&mut self, may_be_ages: bool) -> Result<()> {
+        self.cells.expect(self.rules.higher_states(may_be_ages))
     }
 
     /// Reads what follows the keyword of a line that holds a rule and no cells.
@@ -154,14 +165,10 @@ impl<'a> Reader<'a> {
     }
 
     /// Warns of what the file, now read to its end, holds to no effect.
-    pub fn warn_of_what_was_left_out(&mut self) {
-        let rule = self.rule.clone();
-        if self.cells.states() != States::Two {
-            self.warn(format!("the cells with odd states were read as live cells of {rule}; marks and trails were left out"));
-        }
+    pub fn warn_of_what_was_left_out(&mut self, rule: &Rule) {
         if self.lacks_rule()
             && let Some(mentioned) = self.notes.mentioned_rule()
-            && mentioned != rule
+            && mentioned != *rule
         {
             self.warn(format!("a comment names the rule {mentioned}, but comments set no rule, so this runs as {rule}"));
         }

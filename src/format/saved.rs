@@ -3,6 +3,7 @@
 use super::notes::{Notes, Subject};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
+use crate::layout::Layout;
 use crate::leaf::Leaf;
 use crate::rule::Rule;
 use crate::store::Store;
@@ -51,6 +52,17 @@ impl Saved<'_> {
         vec![format!("{format} cannot hold {}; RLE and macrocell can", losses.join(" or "))]
     }
 
+    /// Refuses a cell that a format with two states cannot hold.
+    pub(super) fn check_two_states(&self, format: &str) -> Result<()> {
+        let states = if self.rule.states() > 2 { self.tree.states(self.store) } else { Vec::new() };
+        match states.iter().find(|&&state| state > 1) {
+            Some(state) => Err(Error::unsupported(format!(
+                "{format} has only dead and live cells, and a cell has state {state}; save it as RLE, macrocell (.mc) or MCell (.mcl)"
+            ))),
+            None => Ok(()),
+        }
+    }
+
     /// Refuses a file whose size, which is about `bytes`, is out of all proportion.
     pub(super) fn check_size(&self, format: &str, bytes: BigUint) -> Result<()> {
         if bytes > self.store.budget().limit().max(64 << 20).into() {
@@ -78,34 +90,51 @@ impl Saved<'_> {
         Ok(bounds)
     }
 
-    /// Calls `emit` with the x, y and length of each longest run, relative to the corner of `bounds`.
+    /// Calls `emit` with the x, y, length and state of each longest run, relative to the corner of `bounds`.
     pub(super) fn for_each_run(
         &self,
         bounds: &Rect,
-        mut emit: impl FnMut(u64, u64, u64) -> io::Result<()>,
+        emit: impl FnMut(u64, u64, u64, u8) -> io::Result<()>,
     ) -> io::Result<()> {
-        let layout = self.store.layout();
+        match self.store.layout() {
+            // The largest files have two states, and gain by constants here.
+            Layout::Bits => self.for_each_run_in(Layout::Bits, bounds, emit),
+            layout => self.for_each_run_in(layout, bounds, emit),
+        }
+    }
+
+    #[inline(always)]
+    fn for_each_run_in(
+        &self,
+        layout: Layout,
+        bounds: &Rect,
+        mut emit: impl FnMut(u64, u64, u64, u8) -> io::Result<()>,
+    ) -> io::Result<()> {
         for strip in self.tree.strips(self.store, layout.leaf_level(), &bounds.corner()) {
             for row in 0..layout.leaf_side() {
-                let (y, mut open) = ((strip.y + row as i64) as u64, 0..0);
+                let (y, mut open, mut open_state) = ((strip.y + row as i64) as u64, 0..0, 1);
                 for &(left, leaf) in &strip.squares {
-                    let mut cells = layout.live_row(&self.store.leaf(leaf), row);
+                    let leaf = self.store.leaf(leaf);
+                    let mut cells = layout.live_row(&leaf, row);
                     while cells != 0 {
                         let start = cells.trailing_zeros();
-                        let end = start + (cells >> start).trailing_ones();
+                        let (end, state) = match layout {
+                            Layout::Bits => (start + (cells >> start).trailing_ones(), 1),
+                            _ => (start + 1, layout.state(&leaf, start as usize, row)),
+                        };
                         cells &= u64::MAX << end;
                         let run = (left + i64::from(start)) as u64..(left + i64::from(end)) as u64;
-                        if run.start != open.end {
+                        if run.start != open.end || state != open_state {
                             if !open.is_empty() {
-                                emit(open.start, y, open.end - open.start)?;
+                                emit(open.start, y, open.end - open.start, open_state)?;
                             }
-                            open.start = run.start;
+                            (open.start, open_state) = (run.start, state);
                         }
                         open.end = run.end;
                     }
                 }
                 if !open.is_empty() {
-                    emit(open.start, y, open.end - open.start)?;
+                    emit(open.start, y, open.end - open.start, open_state)?;
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! The text of a file, with lookahead and line numbers.
 
-use super::bytes::{open, read_error};
+use super::bytes::open;
+use super::options::Options;
 use crate::error::{Error, Result};
 use crate::store::{Budget, Full, Reservation};
 use std::io::{self, Cursor, Read};
@@ -23,13 +24,13 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(input: impl Read + 'a, budget: &Budget) -> Result<Self> {
+    pub fn new(input: impl Read + 'a, budget: &Budget, options: &Options) -> Result<Self> {
         Ok(Self {
-            input: open(input, budget.limit())?,
+            input: open(input, options.packed_size, budget.limit())?,
             buffer: Vec::new(),
             start: 0,
             ended: false,
-            lines_consumed: 0,
+            lines_consumed: options.lines_above,
             reservation: budget.reservation(),
         })
     }
@@ -101,7 +102,7 @@ impl<'a> Source<'a> {
 
     /// Reads to the end, which checks the gzip trailer.
     pub fn finish(&mut self) -> Result<()> {
-        io::copy(&mut self.input, &mut io::sink()).map(drop).map_err(read_error)
+        io::copy(&mut self.input, &mut io::sink()).map(drop).map_err(Error::from_reader)
     }
 
     fn make_room(&mut self) -> Result<()> {
@@ -123,7 +124,7 @@ impl<'a> Source<'a> {
             self.make_room().map_err(|error| error.at_line(self.line_number()))?;
         }
         let read = self.input.by_ref().take(READ_SIZE as u64).read_to_end(&mut self.buffer);
-        self.ended = read.map_err(read_error)? < READ_SIZE;
+        self.ended = read.map_err(Error::from_reader)? < READ_SIZE;
         if self.ended {
             // A terminal that is read again after its end waits for more.
             self.input = Box::new(io::empty());

@@ -1,6 +1,6 @@
 //! The vector for x86-64 with AVX2.
 
-use super::vector::Vector;
+use super::vector::{Vector, unrolled};
 use crate::geometry::Quad;
 use crate::leaf::Leaf;
 use bytemuck::{cast, cast_slice, pod_read_unaligned};
@@ -21,7 +21,8 @@ impl Cpu {
 }
 
 /// In a block, the lanes of vector v hold the rows v + 4 × (0, 1, 4, 5, 2, 3, 6, 7): the order
-/// that costs the fewest shuffles to load.
+/// that costs the fewest shuffles to load. Two blocks have a half each, so no row crosses the middle,
+/// which is slow.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Avx2(__m256i);
 
@@ -61,6 +62,18 @@ fn transpose_halves([a, b, c, d]: [__m256i; 4]) -> [__m256i; 4] {
         _mm256_unpacklo_epi64(ab_high, cd_high),
         _mm256_unpackhi_epi64(ab_high, cd_high),
     ]
+}
+
+/// Exchanges the high half of each of four vectors with the low half of its fellow in `second`.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn exchange_halves(first: [__m256i; 4], second: [__m256i; 4]) -> [[__m256i; 4]; 2] {
+    let mut exchanged = [first, second];
+    unrolled!(for v in 0..4 {
+        exchanged[0][v] = _mm256_permute2x128_si256::<0x20>(first[v], second[v]);
+        exchanged[1][v] = _mm256_permute2x128_si256::<0x31>(first[v], second[v]);
+    });
+    exchanged
 }
 
 /// The rows of two leaves side by side: the first four of each half, then the last four.
@@ -187,6 +200,37 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn occupied_bytes(self) -> u64 {
+        // SAFETY: `self` proves AVX2.
+        let empty = unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi8(self.0, cast([0u64; 4]))) };
+        (!empty as u32).into()
+    }
+
+    #[inline(always)]
+    fn rows_to_blocks(rows: &mut [Self]) {
+        let four = |at: usize| [rows[at].0, rows[at + 1].0, rows[at + 2].0, rows[at + 3].0];
+        // SAFETY: the rows prove AVX2.
+        let vectors: [_; 8] = cast(unsafe {
+            let [low, high] = exchange_halves(four(0), four(4));
+            [transpose_halves(low), transpose_halves(high)]
+        });
+        unrolled!(for v in 0..8 {
+            rows[v] = Self(vectors[v]);
+        });
+    }
+
+    #[inline(always)]
+    fn blocks_to_rows(rows: &mut [Self]) {
+        let four = |at: usize| [rows[at].0, rows[at + 1].0, rows[at + 2].0, rows[at + 3].0];
+        // SAFETY: the rows prove AVX2.
+        let vectors: [_; 8] =
+            cast(unsafe { exchange_halves(transpose_halves(four(0)), transpose_halves(four(4))) });
+        unrolled!(for v in 0..8 {
+            rows[v] = Self(vectors[v]);
+        });
+    }
+
+    #[inline(always)]
     fn load_block(_: Cpu, [nw, ne, sw, se]: &Quad<Leaf>, rows: &mut [Self]) {
         // SAFETY: the `Cpu` proves AVX2.
         let [a, b, c, d] = unsafe { transpose_halves(cast([join(nw, ne), join(sw, se)])) };
@@ -206,15 +250,25 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
-    fn previous_block_rows(self) -> Self {
+    fn previous_block_rows<const BLOCKS: usize>(self) -> Self {
         // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm256_permutevar8x32_epi32(self.0, cast([7, 0, 5, 2, 1, 4, 3, 6])) })
+        Self(unsafe {
+            match BLOCKS {
+                1 => _mm256_permutevar8x32_epi32(self.0, cast([7, 0, 5, 2, 1, 4, 3, 6])),
+                _ => _mm256_bslli_epi128::<4>(self.0),
+            }
+        })
     }
 
     #[inline(always)]
-    fn next_block_rows(self) -> Self {
+    fn next_block_rows<const BLOCKS: usize>(self) -> Self {
         // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm256_permutevar8x32_epi32(self.0, cast([1, 4, 3, 6, 5, 2, 7, 0])) })
+        Self(unsafe {
+            match BLOCKS {
+                1 => _mm256_permutevar8x32_epi32(self.0, cast([1, 4, 3, 6, 5, 2, 7, 0])),
+                _ => _mm256_bsrli_epi128::<4>(self.0),
+            }
+        })
     }
 
     #[inline(always)]

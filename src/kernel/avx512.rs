@@ -54,6 +54,19 @@ fn store_quarters(vector: __m512i, words: &mut [u64], distance: usize) {
     }
 }
 
+/// Replaces each half of each word of two vectors by the half that `source` names.
+#[inline(always)]
+fn reorder_rows(first: Avx512, second: Avx512, source: impl Fn(u32) -> u32) -> [Avx512; 2] {
+    let [low, high]: [__m512i; 2] = cast(array::from_fn::<_, 32, _>(|at| source(at as u32)));
+    // SAFETY: the vectors prove AVX-512 F.
+    unsafe {
+        [
+            first.with(_mm512_permutex2var_epi32(first.0, low, second.0)),
+            first.with(_mm512_permutex2var_epi32(first.0, high, second.0)),
+        ]
+    }
+}
+
 impl Vector for Avx512 {
     type Cpu = Cpu;
     const LANES: usize = 8;
@@ -150,6 +163,30 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
+    fn occupied_bytes(self) -> u64 {
+        // SAFETY: `self` proves AVX-512 BW.
+        unsafe { _mm512_test_epi8_mask(self.0, self.0) }
+    }
+
+    #[inline(always)]
+    fn rows_to_blocks(rows: &mut [Self]) {
+        let even_first = |at| at % 16 * 2 + at / 16;
+        let [upper_even, upper_odd] = reorder_rows(rows[0], rows[1], even_first);
+        let [lower_even, lower_odd] = reorder_rows(rows[2], rows[3], even_first);
+        [rows[0], rows[2]] = reorder_rows(upper_even, lower_even, even_first);
+        [rows[1], rows[3]] = reorder_rows(upper_odd, lower_odd, even_first);
+    }
+
+    #[inline(always)]
+    fn blocks_to_rows(rows: &mut [Self]) {
+        let in_turn = |y| y % 2 * 16 + y / 2;
+        let [upper_even, lower_even] = reorder_rows(rows[0], rows[2], in_turn);
+        let [upper_odd, lower_odd] = reorder_rows(rows[1], rows[3], in_turn);
+        [rows[0], rows[1]] = reorder_rows(upper_even, upper_odd, in_turn);
+        [rows[2], rows[3]] = reorder_rows(lower_even, lower_odd, in_turn);
+    }
+
+    #[inline(always)]
     fn load_block(cpu: Cpu, block: &Quad<Leaf>, rows: &mut [Self]) {
         let [north, south] = cast(*block);
         for (v, vector) in rows.iter_mut().enumerate() {
@@ -170,13 +207,13 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
-    fn previous_block_rows(self) -> Self {
+    fn previous_block_rows<const BLOCKS: usize>(self) -> Self {
         // SAFETY: `self` proves AVX-512 F.
         self.with(unsafe { _mm512_alignr_epi32::<15>(self.0, self.0) })
     }
 
     #[inline(always)]
-    fn next_block_rows(self) -> Self {
+    fn next_block_rows<const BLOCKS: usize>(self) -> Self {
         // SAFETY: `self` proves AVX-512 F.
         self.with(unsafe { _mm512_alignr_epi32::<1>(self.0, self.0) })
     }

@@ -20,7 +20,7 @@ impl Task for Blocks<'_> {
             let rows = &mut [V::splat(cpu, 0); 4][..16 / V::LANES];
             V::load_block(cpu, block, rows);
             for odd in self.pass.parities() {
-                circuit.advance_block(rows, odd);
+                circuit.advance_blocks::<1>(rows, odd);
             }
             self.centres.push(V::block_centre(rows));
         }

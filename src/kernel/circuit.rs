@@ -41,8 +41,12 @@ impl Buffer {
 
 /// A rule, as operations on vectors.
 pub(super) trait Circuit<V: Vector> {
-    /// One generation of a block, as [`Vector::load_block`] lays it out.
-    fn advance_block(&self, rows: &mut [V], odd: bool);
+    /// The middle one of three vectors, each a row below the last, after an even generation.
+    fn next_rows(&self, rows: [V; 3]) -> V;
+
+    /// One generation of a block as [`Vector::load_block`] lays it out, or of two as
+    /// [`Vector::rows_to_blocks`] does.
+    fn advance_blocks<const BLOCKS: usize>(&self, rows: &mut [V], odd: bool);
 
     /// Advances the central `KEPT` × `KEPT` cells and spoils the rest. Those outside `wall` stay dead.
     fn advance_window<const KEPT: usize>(
@@ -58,4 +62,10 @@ pub(super) trait Circuit<V: Vector> {
 pub(super) trait Task {
     type Output;
     fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) -> Self::Output;
+}
+
+/// Work that is compiled for each vector, and needs no circuit.
+pub(super) trait VectorTask {
+    type Output;
+    fn run<V: Vector>(self, cpu: V::Cpu) -> Self::Output;
 }

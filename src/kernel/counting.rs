@@ -56,6 +56,11 @@ impl<V: Vector> RowCircuit<V> for Life {
         (cells, Sum::across(cells))
     }
 
+    #[inline(always)]
+    fn moved((cells, sum): Self::Row, move_lanes: impl Fn(V) -> V) -> Self::Row {
+        (move_lanes(cells), Sum { ones: move_lanes(sum.ones), mixed: move_lanes(sum.mixed) })
+    }
+
     /// A cell lives if its nine cells sum to 3, or to 4 with itself.
     #[inline(always)]
     fn next(&self, outer: Self::Row, here: Self::Row, partner: Self::Row, _odd: bool) -> V {
@@ -89,6 +94,11 @@ impl<V: Vector> RowCircuit<V> for Totalistic {
     #[inline(always)]
     fn prepare(cells: V) -> Self::Row {
         (cells, Sum::across(cells))
+    }
+
+    #[inline(always)]
+    fn moved((cells, sum): Self::Row, move_lanes: impl Fn(V) -> V) -> Self::Row {
+        (move_lanes(cells), Sum { ones: move_lanes(sum.ones), mixed: move_lanes(sum.mixed) })
     }
 
     #[inline(always)]

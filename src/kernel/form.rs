@@ -1,6 +1,6 @@
 //! The forms of the kernel, one for each set of vector instructions, and the choice among them.
 
-use super::circuit::Task;
+use super::circuit::{Task, VectorTask};
 use super::counting::Life;
 use super::program::Program;
 #[cfg(target_arch = "x86_64")]
@@ -24,6 +24,20 @@ pub(super) enum Form {
     #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
     Neon(Program<neon::Neon, Life, Permute>),
     Portable(Program<Portable, Life, Diagram>),
+}
+
+macro_rules! with_program {
+    ($form:expr, |$program:ident| $work:expr) => {
+        match $form {
+            #[cfg(target_arch = "x86_64")]
+            Form::Avx2($program) => $work,
+            #[cfg(target_arch = "x86_64")]
+            Form::Avx512($program) => $work,
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Form::Neon($program) => $work,
+            Form::Portable($program) => $work,
+        }
+    };
 }
 
 impl Form {
@@ -71,14 +85,11 @@ impl Form {
 
     #[inline]
     pub fn run<T: Task>(&self, task: T) -> T::Output {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(program) => program.run(task),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512(program) => program.run(task),
-            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
-            Self::Neon(program) => program.run(task),
-            Self::Portable(program) => program.run(task),
-        }
+        with_program!(self, |program| program.run(task))
+    }
+
+    #[inline]
+    pub fn enable<T: VectorTask>(&self, task: T) -> T::Output {
+        with_program!(self, |program| program.enable(task))
     }
 }

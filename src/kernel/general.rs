@@ -47,9 +47,15 @@ impl<T> General<T> {
 
 impl<V: Vector, T: Transition<V>> Circuit<V> for General<T> {
     #[inline(always)]
-    fn advance_block(&self, rows: &mut [V], odd: bool) {
+    fn next_rows(&self, rows: [V; 3]) -> V {
+        self.transitions[0].next(rows)
+    }
+
+    #[inline(always)]
+    fn advance_blocks<const BLOCKS: usize>(&self, rows: &mut [V], odd: bool) {
         let (transition, count) = (&self.transitions[usize::from(odd)], rows.len());
-        let (mut above, last) = (rows[count - 1].previous_block_rows(), rows[0].next_block_rows());
+        let (mut above, last) =
+            (rows[count - 1].previous_block_rows::<BLOCKS>(), rows[0].next_block_rows::<BLOCKS>());
         for v in 0..count {
             let (here, below) = (rows[v], if v + 1 < count { rows[v + 1] } else { last });
             (rows[v], above) = (transition.next([above, here, below]), here);

@@ -16,6 +16,9 @@ pub(super) trait RowCircuit<V: Vector> {
 
     fn prepare(cells: V) -> Self::Row;
 
+    /// What preparing its cells would give after `move_lanes`.
+    fn moved(row: Self::Row, move_lanes: impl Fn(V) -> V) -> Self::Row;
+
     /// The middle row a generation later. `partner` is the adjacent row that also has `here` as its
     /// partner, so whatever treats those two alike is computed once for both.
     fn next(&self, outer: Self::Row, here: Self::Row, partner: Self::Row, odd: bool) -> V;
@@ -112,13 +115,25 @@ pub(super) struct Interleaved<C>(pub C);
 
 impl<V: Vector, C: RowCircuit<V>> Circuit<V> for Interleaved<C> {
     #[inline(always)]
-    fn advance_block(&self, rows: &mut [V], odd: bool) {
-        let count = rows.len();
-        let mut extended = [rows[0].next_block_rows(); 6];
-        extended[0] = rows[count - 1].previous_block_rows();
-        extended[1..=count].copy_from_slice(rows);
-        generation::<16, V, C>(&self.0, &mut extended, odd);
-        rows.copy_from_slice(&extended[..count]);
+    fn next_rows(&self, [above, here, below]: [V; 3]) -> V {
+        self.0.next(C::prepare(above), C::prepare(here), C::prepare(below), false)
+    }
+
+    #[inline(always)]
+    fn advance_blocks<const BLOCKS: usize>(&self, rows: &mut [V], odd: bool) {
+        // Moving the lanes of a prepared row costs less than preparing a moved one.
+        let count = BLOCKS * 16 / V::LANES;
+        let (last, first) = (C::prepare(rows[count - 1]), C::prepare(rows[0]));
+        let (mut above, mut upper) = (C::moved(last, V::previous_block_rows::<BLOCKS>), first);
+        unrolled!(for pair in 0..{ BLOCKS * 8 / V::LANES } {
+            let (lower, below) = match 2 * pair + 2 == count {
+                true => (last, C::moved(first, V::next_block_rows::<BLOCKS>)),
+                false => (C::prepare(rows[2 * pair + 1]), C::prepare(rows[2 * pair + 2])),
+            };
+            rows[2 * pair] = self.0.next(above, upper, lower, odd);
+            rows[2 * pair + 1] = self.0.next(below, lower, upper, odd);
+            (above, upper) = (lower, below);
+        });
     }
 
     #[inline(always)]

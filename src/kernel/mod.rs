@@ -1,4 +1,4 @@
-//! Advances squares of bits by up to sixteen generations.
+//! Advances squares of cells by up to sixteen generations.
 //!
 //! The code is written once over [`vector::Vector`], and the CPU's best form is chosen at run time.
 #![allow(unsafe_code)]
@@ -7,44 +7,63 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod bitmap;
 mod block;
 mod circuit;
 mod counting;
 mod diagram;
 mod fate;
+pub(crate) mod field;
 mod form;
 mod general;
 mod interleaved;
 mod isotropic;
+mod larger;
 mod letters;
+mod method;
+#[cfg(test)]
+mod method_tests;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod neon;
 #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
 mod permute;
+mod planes;
 mod portable;
 mod program;
+mod shape;
 #[cfg(target_arch = "x86_64")]
 mod shuffle;
+mod squares;
 #[cfg(target_arch = "x86_64")]
 mod ternary;
 #[cfg(test)]
 mod tests;
 mod tile;
+mod units;
 mod vector;
+mod walk;
 
-pub(crate) use circuit::{Pass, WINDOW_SIDE, Window};
-pub(crate) use tile::{Border, HALO, Summary, TILE_SIDE, Tile};
+pub(crate) use bitmap::Bitmap;
+pub(crate) use circuit::{Pass, WINDOW_SIDE};
+pub(crate) use shape::TileShape;
+pub(crate) use tile::{Border, Summary, TILE_SIDE, Tile};
+pub(crate) use units::{Edge, TilePass};
 
 use crate::error::Result;
 use crate::geometry::Quad;
+use crate::layout::Layout;
 use crate::leaf::Leaf;
 use crate::rule::{Counts, Rule};
 use form::Form;
+use method::{Method, SCRATCH};
 
 /// A rule, compiled for this CPU.
 #[derive(Clone, Debug)]
 pub(crate) struct Kernel {
     form: Form,
+    method: Option<Method>,
+    layout: Layout,
+    shape: TileShape,
     is_life: bool,
 }
 
@@ -52,8 +71,69 @@ impl Kernel {
     /// The CPU's best form, or the one that `FARLIFE_KERNEL` names.
     pub fn new(rule: &Rule) -> Result<Self> {
         let form = Form::choose(&std::env::var_os("FARLIFE_KERNEL").unwrap_or_default(), rule)?;
-        let is_life = rule.tables().iter().all(|table| table.counts() == Some(Counts::LIFE));
-        Ok(Self { form, is_life })
+        Ok(Self::in_form(form, rule))
+    }
+
+    fn in_form(form: Form, rule: &Rule) -> Self {
+        let method = Method::of(rule);
+        let is_life = method.is_none()
+            && rule.tables().iter().all(|table| table.counts() == Some(Counts::LIFE));
+        Self { form, method, layout: Layout::of(rule), shape: TileShape::of(rule), is_life }
+    }
+
+    pub fn tile_shape(&self) -> TileShape {
+        self.shape
+    }
+
+    /// About what a thread keeps for the running sums of a window. Other methods keep next to nothing.
+    pub fn scratch_bytes(&self) -> usize {
+        let has_sums = matches!(self.method, Some(Method::Sums { .. }));
+        usize::from(has_sums) * (4 * self.shape.halo).pow(2) * size_of::<u32>()
+    }
+
+    /// Whether the rule has two states and the nearest neighbours. The calls that take single
+    /// [`Tile`]s or arrays of leaves are for those rules, and the others are for the rest.
+    #[inline(always)]
+    pub fn is_two_state(&self) -> bool {
+        self.method.is_none()
+    }
+
+    /// Appends the leaves of the centre of each square, `generations` later, to `centres`.
+    ///
+    /// A square is `across` × `across` of `leaves`, in the order of a walk down the tree.
+    pub fn advance_leaves(
+        &self,
+        across: usize,
+        leaves: &[Leaf],
+        generations: u8,
+        centres: &mut Vec<Leaf>,
+    ) {
+        let (&Self { ref form, layout, shape, .. }, method) = (self, self.method());
+        SCRATCH.with_borrow_mut(|scratch| {
+            form.enable(squares::Squares {
+                form,
+                method,
+                layout,
+                shape,
+                scratch,
+                across,
+                leaves,
+                generations,
+                centres,
+            })
+        });
+    }
+
+    /// [`Self::advance_tile`] for tiles of several units.
+    pub fn advance_units(&self, pass: TilePass) -> u16 {
+        let (form, method, shape) = (&self.form, self.method(), self.shape);
+        SCRATCH.with_borrow_mut(|scratch| {
+            form.enable(units::Units { form, method, shape, scratch, pass })
+        })
+    }
+
+    fn method(&self) -> &Method {
+        self.method.as_ref().expect("two-state rules have calls of their own")
     }
 
     /// The form, as `FARLIFE_KERNEL` names it.
@@ -73,12 +153,15 @@ impl Kernel {
 
     /// How many cells of `tile` live, and where.
     pub fn summarise(&self, tile: &Tile) -> Summary {
-        self.form.run(tile::Summarise(tile))
+        self.form.enable(tile::Summarise(tile))
     }
 
-    /// Whether it is Life in hardware vectors. Any other rule or form takes at least twice as long.
+    /// Whether it advances a square of four blocks in about the time that Life takes in hardware vectors.
+    /// Other two-state rules take at least twice as long, and planes have a quarter of the cells.
     pub fn is_cheap(&self) -> bool {
-        self.is_life() && self.name() != "portable"
+        let has_planes =
+            matches!(self.method, Some(Method::Planes(_))) && self.layout == Layout::Planes;
+        (self.is_life() || has_planes) && self.name() != "portable"
     }
 
     /// Whether the cells evolve as in B3/S23.
@@ -90,6 +173,17 @@ impl Kernel {
     #[inline]
     pub fn advance_blocks(&self, blocks: &[Quad<Leaf>], pass: Pass, centres: &mut Vec<Leaf>) {
         self.form.run(block::Blocks { blocks, pass, centres });
+    }
+
+    /// Advances the tiles of a soup's field that are awake, and says how many stacks that took.
+    #[inline]
+    pub fn advance_field(&self, pass: field::FieldPass) -> u32 {
+        self.form.run(pass)
+    }
+
+    /// Counts births and deaths with the CPU's own instruction, if it has one.
+    pub fn count_changes(&self, task: field::CountChanges) {
+        self.form.enable(task);
     }
 
     /// Writes the middle of nine tiles, after `pass`, to `next`, and returns [`Tile::changes_since`]

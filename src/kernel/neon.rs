@@ -153,12 +153,12 @@ impl Vector for Neon {
     }
 
     #[inline(always)]
-    fn previous_block_rows(self) -> Self {
+    fn previous_block_rows<const BLOCKS: usize>(self) -> Self {
         Self([self.0[1], self.0[0]]).rotate::<12>()
     }
 
     #[inline(always)]
-    fn next_block_rows(self) -> Self {
+    fn next_block_rows<const BLOCKS: usize>(self) -> Self {
         self.rotate::<4>()
     }
 

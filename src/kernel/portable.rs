@@ -104,12 +104,12 @@ impl Vector for Portable {
     }
 
     #[inline(always)]
-    fn previous_block_rows(self) -> Self {
+    fn previous_block_rows<const BLOCKS: usize>(self) -> Self {
         Self::each(|i| self.0[i] << 32 | self.0[(i + 3) % 4] >> 32)
     }
 
     #[inline(always)]
-    fn next_block_rows(self) -> Self {
+    fn next_block_rows<const BLOCKS: usize>(self) -> Self {
         Self::each(|i| self.0[i] >> 32 | self.0[(i + 1) % 4] << 32)
     }
 

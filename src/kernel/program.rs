@@ -1,6 +1,6 @@
 //! The cheapest circuit for a rule.
 
-use super::circuit::Task;
+use super::circuit::{Task, VectorTask};
 use super::counting::Totalistic;
 use super::general::{General, Transition};
 use super::interleaved::{Interleaved, RowCircuit};
@@ -40,6 +40,15 @@ impl<V: Vector, L: RowCircuit<V> + Default, T: Transition<V>> Program<V, L, T> {
             _ => AnyCircuit::General(Box::new(General::new(rule))),
         };
         Self { cpu, circuit }
+    }
+
+    #[inline]
+    pub fn enable<W: VectorTask>(&self, task: W) -> W::Output {
+        V::enable(
+            self.cpu,
+            #[inline(always)]
+            || task.run::<V>(self.cpu),
+        )
     }
 
     #[inline]

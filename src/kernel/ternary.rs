@@ -24,6 +24,11 @@ impl RowCircuit<Avx512> for TernaryLife {
     }
 
     #[inline(always)]
+    fn moved((cells, sum): Self::Row, move_lanes: impl Fn(Avx512) -> Avx512) -> Self::Row {
+        (move_lanes(cells), [move_lanes(sum[0]), move_lanes(sum[1])])
+    }
+
+    #[inline(always)]
     fn next(&self, (_, a): Self::Row, (cells, b): Self::Row, (_, c): Self::Row, _: bool) -> Avx512 {
         let ([ones, carry], [twos, fours]) = (add(a[0], b[0], c[0]), add(a[1], b[1], c[1]));
         let exactly_one = Avx512::ternary::<0x16>(ones, carry, fours);

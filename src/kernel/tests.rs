@@ -1,14 +1,16 @@
 //! Every form that the CPU has, against the rule's table applied cell by cell.
 
+use super::circuit::Window;
 use super::form::{Form, NAMES};
-use super::{Border, HALO, Kernel, Pass, Summary, TILE_SIDE, Tile, Window};
+use super::tile::HALO;
+use super::{Border, Kernel, Pass, Summary, TILE_SIDE, Tile};
 use crate::leaf::Leaf;
 use crate::rule::{Rule, Table};
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use std::array;
 
-const RULES: [&str; 18] = [
+pub(super) const RULES: [&str; 18] = [
     "B3/S23",
     "B368/S238",
     "B1357/S02468",
@@ -29,15 +31,15 @@ const RULES: [&str; 18] = [
     "MAPcmFuZG9tIGJpdHMsIHdpdGggbm8gc3ltbWV0cnkgYXQgYWxsOiDwn4yx4pyT8J+Ur+KZnsOfw7bDsOKCrMK1fg",
 ];
 
-const OPEN: Window = [!0; 64];
+pub(super) const OPEN: Window = [!0; 64];
 
-fn kernels(rule: &Rule) -> Vec<Kernel> {
+pub(super) fn kernels(rule: &Rule) -> Vec<Kernel> {
     let forms = NAMES.into_iter().filter_map(|name| Form::named(name, rule));
-    forms.map(|form| Kernel { form, is_life: false }).collect()
+    forms.map(|form| Kernel::in_form(form, rule)).collect()
 }
 
 /// One generation, in which the cells outside `wall` die.
-fn step(table: &Table, rows: &Window, wall: &Window) -> Window {
+pub(super) fn step(table: &Table, rows: &Window, wall: &Window) -> Window {
     array::from_fn(|y| {
         let three = |y: usize, x: u32| rows[y % 64].reverse_bits().rotate_left(x + 2) as usize & 7;
         let lives = |x| table.lives(three(y + 63, x) << 6 | three(y, x) << 3 | three(y + 1, x));
@@ -46,7 +48,7 @@ fn step(table: &Table, rows: &Window, wall: &Window) -> Window {
 }
 
 /// Noise, or patches of it that leave empty, still and blinking rows to be skipped.
-fn sample(random: &mut SplitMix64, patches: u64) -> Window {
+pub(super) fn sample(random: &mut SplitMix64, patches: u64) -> Window {
     let mut rows = array::from_fn(|_| if patches == 0 { random.next_u64() } else { 0 });
     for _ in 0..patches {
         let [x, y, side] = [64, 64, 6].map(|bound| random.next_u64() % bound);

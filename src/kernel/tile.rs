@@ -1,6 +1,6 @@
 //! The dense engine's base case: a 64×64 window gives its central 48×48 tile.
 
-use super::circuit::{Buffer, Circuit, Pass, Task, WINDOW_SIDE, Window};
+use super::circuit::{Buffer, Circuit, Pass, Task, VectorTask, WINDOW_SIDE, Window};
 use super::vector::{Vector, unrolled};
 
 pub(crate) const TILE_SIDE: usize = 48;
@@ -27,13 +27,22 @@ impl Tile {
     pub const EMPTY: Self = Self([0; TILE_SIDE]);
 
     /// The leftmost cell is bit 0.
+    #[inline(always)]
     pub fn row(&self, y: usize) -> u64 {
         self.0[y] >> HALO
     }
 
     /// Bits past the tile's side are dropped.
+    #[inline(always)]
     pub fn set_row(&mut self, y: usize, cells: u64) {
         self.0[y] = cells << HALO & OWN_COLUMNS;
+    }
+
+    /// The cells that live in either.
+    #[inline]
+    pub fn union(mut self, other: &Self) -> Self {
+        self.0.iter_mut().zip(&other.0).for_each(|(row, other)| *row |= other);
+        self
     }
 
     /// Which of the nine tiles round this one, by rows, are within `reach` of a cell that has changed
@@ -109,22 +118,33 @@ impl Task for Tiles<'_> {
         if let Some(Border { inside, .. }) = self.border {
             window.0.iter_mut().zip(inside).for_each(|(row, inside)| *row &= inside);
         }
-        let reach = self.reach.min(HALO);
-        let [mut top, mut anywhere, mut bottom] = [V::splat(cpu, 0); 3];
-        unrolled!(for v in 0..{ TILE_SIDE / V::LANES } {
-            let y = v * V::LANES;
-            let cells = V::load(cpu, &window.0[HALO + y..]).and(V::splat(cpu, OWN_COLUMNS));
-            let changed = cells.xor(V::load(cpu, &self.next.0[y..]));
-            cells.store(&mut self.next.0[y..]);
-            anywhere = anywhere.or(changed);
-            if y < HALO {
-                top = top.or(changed.and(V::load(cpu, &HALO_MASKS[HALO - reach + y..])));
-            } else if let Some(row) = y.checked_sub(TILE_SIDE - HALO) {
-                bottom = bottom.or(changed.and(V::load(cpu, &HALO_MASKS[HALO + reach + row..])));
-            }
-        });
-        affected_tiles([columns(top), columns(anywhere), columns(bottom)], reach)
+        keep_middle::<V>(cpu, &window.0, self.reach, self.next)
     }
+}
+
+/// Writes the middle of `window` to `next`, and returns [`Tile::changes_since`] what that held before.
+#[inline(always)]
+pub(super) fn keep_middle<V: Vector>(
+    cpu: V::Cpu,
+    window: &[u64],
+    reach: usize,
+    next: &mut Tile,
+) -> u16 {
+    let reach = reach.min(HALO);
+    let [mut top, mut anywhere, mut bottom] = [V::splat(cpu, 0); 3];
+    unrolled!(for v in 0..{ TILE_SIDE / V::LANES } {
+        let y = v * V::LANES;
+        let cells = V::load(cpu, &window[HALO + y..]).and(V::splat(cpu, OWN_COLUMNS));
+        let changed = cells.xor(V::load(cpu, &next.0[y..]));
+        cells.store(&mut next.0[y..]);
+        anywhere = anywhere.or(changed);
+        if y < HALO {
+            top = top.or(changed.and(V::load(cpu, &HALO_MASKS[HALO - reach + y..])));
+        } else if let Some(row) = y.checked_sub(TILE_SIDE - HALO) {
+            bottom = bottom.or(changed.and(V::load(cpu, &HALO_MASKS[HALO + reach + row..])));
+        }
+    });
+    affected_tiles([columns(top), columns(anywhere), columns(bottom)], reach)
 }
 
 /// The columns in which any row has a live cell.
@@ -136,7 +156,7 @@ fn columns<V: Vector>(rows: V) -> u64 {
 }
 
 #[inline(always)]
-fn gather<V: Vector>(cpu: V::Cpu, around: [&Tile; 9]) -> Window {
+pub(super) fn gather<V: Vector>(cpu: V::Cpu, around: [&Tile; 9]) -> Window {
     let mut window = [0; WINDOW_SIDE];
     unrolled!(for v in 0..{ WINDOW_SIDE / V::LANES } {
         let from_top = TILE_SIDE - HALO + v * V::LANES;
@@ -150,11 +170,11 @@ fn gather<V: Vector>(cpu: V::Cpu, around: [&Tile; 9]) -> Window {
 
 pub(super) struct Summarise<'a>(pub &'a Tile);
 
-impl Task for Summarise<'_> {
+impl VectorTask for Summarise<'_> {
     type Output = Summary;
 
     #[inline(always)]
-    fn run<V: Vector>(self, cpu: V::Cpu, _: &impl Circuit<V>) -> Summary {
+    fn run<V: Vector>(self, cpu: V::Cpu) -> Summary {
         let (mut any, mut rows) = (V::splat(cpu, 0), 0);
         unrolled!(for v in 0..{ TILE_SIDE / V::LANES } {
             let cells = V::load(cpu, &self.0.0[v * V::LANES..]);

@@ -1,5 +1,6 @@
 //! What the kernel needs from a CPU.
 
+use crate::bits::low_bits_of_bytes;
 use crate::geometry::Quad;
 use crate::leaf::Leaf;
 use std::fmt::Debug;
@@ -50,10 +51,10 @@ pub(super) trait Vector: Copy {
     /// Fills the N = 16 / [`Self::LANES`] vectors of `rows`, vector v with the rows v, v + N, ….
     fn load_block(cpu: Self::Cpu, block: &Quad<Leaf>, rows: &mut [Self]);
     fn block_centre(rows: &[Self]) -> Leaf;
-    /// Each row of a block replaced by the one N rows above it.
-    fn previous_block_rows(self) -> Self;
-    /// Each row of a block replaced by the one N rows below it.
-    fn next_block_rows(self) -> Self;
+    /// Each row replaced by the one N rows above it, where N vectors hold one or two `BLOCKS`.
+    fn previous_block_rows<const BLOCKS: usize>(self) -> Self;
+    /// The same with the row N rows below.
+    fn next_block_rows<const BLOCKS: usize>(self) -> Self;
 
     /// Writes the rows of four leaves that stand side by side.
     fn join_leaves(cpu: Self::Cpu, leaves: [&Leaf; 4], rows: &mut [u64; 16]);
@@ -77,11 +78,51 @@ pub(super) trait Vector: Copy {
         self.shift(-1)
     }
 
+    /// A bit for each byte that is not zero, from the lowest byte of the first word.
+    #[inline(always)]
+    fn occupied_bytes(self) -> u64 {
+        const LOW_BITS: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+        let mut words = [0; 8];
+        self.store(&mut words);
+        let of_word = |word: u64| low_bits_of_bytes((((word & LOW_BITS) + LOW_BITS) | word) >> 7);
+        (0..Self::LANES).fold(0, |bytes, at| bytes | of_word(words[at]) << (8 * at))
+    }
+
+    /// Lays out two blocks, whose rows come in order and two to a word, as if they were one of twice
+    /// the height. Of the N `vectors`, vector v then holds the rows v, v + N, ….
+    #[inline(always)]
+    fn rows_to_blocks(vectors: &mut [Self]) {
+        transpose_rows(vectors);
+    }
+
+    /// The inverse of [`Self::rows_to_blocks`].
+    #[inline(always)]
+    fn blocks_to_rows(vectors: &mut [Self]) {
+        transpose_rows(vectors);
+    }
+
     /// `when_set` where `self` is set, and `when_clear` elsewhere.
     #[inline(always)]
     fn select(self, when_set: Self, when_clear: Self) -> Self {
         when_clear.xor(self.and(when_set.xor(when_clear)))
     }
+}
+
+/// Transposes the 8×8 halves of words in eight `vectors`.
+#[inline(always)]
+fn transpose_rows<V: Vector>(vectors: &mut [V]) {
+    let mut words = [[0; 4]; 8];
+    unrolled!(for v in 0..8 {
+        vectors[v].store(&mut words[v]);
+    });
+    unrolled!(for v in 0..8 {
+        let half = |source: usize| u64::from((words[source][v / 2] >> (v % 2 * 32)) as u32);
+        let mut column = [0; 4];
+        unrolled!(for at in 0..4 {
+            column[at] = half(2 * at) | half(2 * at + 1) << 32;
+        });
+        vectors[v] = V::load(vectors[v].cpu(), &column);
+    });
 }
 
 /// A vector whose bytes can index a table of 64.

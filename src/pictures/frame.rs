@@ -1,7 +1,8 @@
 //! Which dots a picture shows, and how large.
 
 use crate::error::Result;
-use crate::geometry::Rect;
+use crate::geometry::{FIRST_ROW, Rect};
+use crate::render::{Dots, Tint};
 use crate::rule::Rule;
 use crate::universe::Universe;
 use num_bigint::{BigInt, BigUint};
@@ -106,6 +107,16 @@ impl Frame {
         Self { dots: moved(&self.dots), edges, ..*self }
     }
 
+    /// The frame along x, and along y.
+    pub fn spans(&self) -> [Span; 2] {
+        let Self { zoom, dot_pixels, .. } = *self;
+        let span = |first_cell, cut, pixels| Span { first_cell, zoom, dot_pixels, cut, pixels };
+        [
+            span(self.dots.min_x() << zoom, self.cut.0, self.size.0),
+            span(((self.dots.min_y() - FIRST_ROW) << zoom) + FIRST_ROW, self.cut.1, self.size.1),
+        ]
+    }
+
     /// The columns and the rows of dots that lie within the edges.
     pub fn inside(&self) -> (Range<u32>, Range<u32>) {
         let edges = self.edges.as_ref().unwrap_or(&self.dots);
@@ -120,11 +131,11 @@ impl Frame {
         )
     }
 
-    /// Hands each row of dots to `take`, with its number.
+    /// Hands each row of dots to `take`: its number, its shares, and its tints if the rule has colours.
     pub fn each_row(
         &self,
         source: &mut Source,
-        mut take: impl FnMut(u32, &[f32]) -> Result<()>,
+        mut take: impl FnMut(u32, &[f32], &[Tint]) -> Result<()>,
     ) -> Result<()> {
         let (columns, rows) = sides(&self.dots);
         let band_rows = (BAND_DOTS / columns).max(1);
@@ -132,10 +143,49 @@ impl Frame {
             let size = (columns, band_rows.min(rows - top));
             let band = rect(self.dots.min_x().clone(), self.dots.min_y() + top, size);
             (source.advance)(source.universe, BigUint::ZERO)?;
-            let shares = source.universe.draw(&band, self.zoom)?;
-            (top..).zip(shares.chunks(columns as usize)).try_for_each(|(y, row)| take(y, row))?;
+            let Dots { shares, tints } = source.universe.draw_in_colour(&band, self.zoom)?;
+            let mut tints = tints.chunks(columns as usize);
+            for (y, shares) in (top..).zip(shares.chunks(columns as usize)) {
+                take(y, shares, tints.next().unwrap_or_default())?;
+            }
         }
         Ok(())
+    }
+}
+
+/// Where cells lie along one side of a frame.
+pub struct Span {
+    /// The first cell of the first dot.
+    pub first_cell: BigInt,
+    zoom: u32,
+    dot_pixels: u32,
+    cut: u32,
+    pixels: u32,
+}
+
+impl Span {
+    /// The last cell of the last dot.
+    pub fn last_cell(&self) -> BigInt {
+        let dots = (self.cut + self.pixels).div_ceil(self.dot_pixels);
+        &self.first_cell + (BigInt::from(dots) << self.zoom) - 1
+    }
+
+    /// The whole cells in a length of `pixels`.
+    pub fn cells_in(&self, pixels: u32) -> BigInt {
+        BigInt::from(pixels / self.dot_pixels) << self.zoom
+    }
+
+    /// The length of so many cells, to the nearest pixel.
+    pub fn pixels_in(&self, cells: &BigInt) -> u32 {
+        let halves = (cells * self.dot_pixels * 2u8) >> self.zoom;
+        u32::try_from((halves + 1u8) / 2u8).unwrap_or(u32::MAX)
+    }
+
+    /// The pixel in the middle of a cell's dot, if the frame shows it.
+    pub fn pixel_of(&self, cell: &BigInt) -> Option<u32> {
+        let start = ((cell - &self.first_cell) >> self.zoom) * self.dot_pixels;
+        let pixel = u32::try_from(start + (self.dot_pixels - 1) / 2 - self.cut);
+        pixel.ok().filter(|&pixel| pixel < self.pixels)
     }
 }
 

@@ -22,15 +22,29 @@
 
 mod animation;
 mod bitmap;
+mod characters;
+mod colours;
+mod decimal;
 mod frame;
+mod gif;
+mod indexed;
+mod margins;
+mod marks;
 mod options;
+mod page;
 mod palette;
+mod ruler;
 mod svg;
 mod text;
+mod theme;
 mod write;
 
+// Public only because the `farlife` program is another crate.
+#[doc(hidden)]
+pub use characters::Character;
 pub use frame::small_board;
 pub use options::{Picture, PictureFormat};
 pub use palette::brightness;
 pub use text::Glyphs;
+pub use theme::Theme;
 pub use write::Drawing;

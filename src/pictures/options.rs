@@ -1,8 +1,12 @@
 //! What a picture is to be like, and whether it can be.
 
-use super::bitmap::Gif;
+use super::characters::{Style, unstyled};
 use super::frame::{Frame, Room, Subject, small_board};
+use super::gif::Gif;
+use super::margins::{Guides, em_around};
+use super::page::Page;
 use super::text::Glyphs;
+use super::theme::Theme;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::render::count_dots;
@@ -11,8 +15,12 @@ use crate::universe::Universe;
 use num_bigint::BigUint;
 use std::time::Duration;
 
-/// The bytes for each column: a row of shares, a row of pixels, and the encoder's copies.
+/// The bytes for each column: a row of shares, a row of pixels, and the encoder's copies. A rule's
+/// colours double them.
 const COLUMN_BYTES: u64 = 32;
+
+/// The bytes that the letters in the margins take, for each pixel of their height.
+const LETTER_BYTES: u64 = 32 << 10;
 
 /// A kind of picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,6 +29,7 @@ pub enum PictureFormat {
     /// A still, by default of up to 1600 × 1600 pixels.
     Png,
     /// A still as large as a PNG, of at most a million live cells at a pixel or more each.
+    /// With axes or a scale bar, it holds any other pattern as a PNG.
     Svg,
     /// An animation that loops, by default of up to 800 × 800 pixels.
     Gif,
@@ -40,6 +49,9 @@ pub struct Picture {
     pub(super) step: BigUint,
     pub(super) delay: Duration,
     pub(super) follow: bool,
+    pub(super) style: Style,
+    theme: Theme,
+    guides: Guides,
 }
 
 impl Picture {
@@ -49,7 +61,18 @@ impl Picture {
     /// A picture of a size to suit the pattern.
     pub fn new(format: PictureFormat) -> Self {
         let (step, delay) = (1u8.into(), Duration::from_millis(100));
-        Self { format, size: None, crop: None, frames: 60, step, delay, follow: false }
+        Self {
+            format,
+            size: None,
+            crop: None,
+            frames: 60,
+            step,
+            delay,
+            follow: false,
+            style: unstyled,
+            theme: Theme::default(),
+            guides: Guides::default(),
+        }
     }
 
     /// Sets the exact size in pixels or, for text, the most characters.
@@ -89,6 +112,33 @@ impl Picture {
         Self { follow, ..self }
     }
 
+    /// Sets the colours of a PNG, an SVG or a GIF. The default is [`Theme::Dark`].
+    #[must_use]
+    pub fn theme(self, theme: Theme) -> Self {
+        Self { theme, ..self }
+    }
+
+    /// Draws axes with the cells' coordinates around a PNG, an SVG or a GIF, within its size.
+    ///
+    /// Far from (0, 0) the labels count from a round number nearby: [`Drawing::origin`](super::Drawing::origin).
+    #[must_use]
+    pub fn axes(self, axes: bool) -> Self {
+        Self { guides: Guides { axes, ..self.guides }, ..self }
+    }
+
+    /// Draws a bar as long as a round number of cells under a PNG, an SVG or a GIF, within its size.
+    #[must_use]
+    pub fn scale_bar(self, scale_bar: bool) -> Self {
+        Self { guides: Guides { scale_bar, ..self.guides }, ..self }
+    }
+
+    /// Sets how each line of text is written, such as with a terminal's escapes.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn style(self, style: Style) -> Self {
+        Self { style, ..self }
+    }
+
     /// The size that a picture of `universe` stays within: the one that was set, or else the default.
     pub fn max_size(&self, universe: &Universe) -> (u32, u32) {
         self.size.unwrap_or_else(|| match self.format {
@@ -102,7 +152,8 @@ impl Picture {
     /// Fails if the options pass a limit, so that a long run need not end in that refusal.
     ///
     /// The limits are 256 million pixels or characters, the universe's memory limit and, for a GIF,
-    /// 65,535 pixels a side and [`MAX_FRAMES`](Self::MAX_FRAMES).
+    /// 65,535 pixels a side and [`MAX_FRAMES`](Self::MAX_FRAMES). The size must also have room for any
+    /// axes or scale bar.
     pub fn check(&self, universe: &Universe) -> Result<()> {
         if self.frames == 0 || self.size.is_some_and(|(width, height)| width.min(height) == 0) {
             return Err(Error::invalid("a picture has at least one frame of at least one pixel"));
@@ -115,18 +166,36 @@ impl Picture {
         match self.format {
             // Text takes only as much of its size as the pattern needs.
             PictureFormat::Text(_) => Ok(()),
-            _ => self.reserve(size, universe).map(drop),
+            _ => self.check_margins(size).and_then(|()| self.reserve(size, universe)).map(drop),
         }
+    }
+
+    fn check_margins(&self, size: (u32, u32)) -> Result<()> {
+        let (width, height) = self.guides.least_size();
+        if !self.guides.any() || size.0 >= width && size.1 >= height {
+            return Ok(());
+        }
+        let guides = match self.guides {
+            Guides { axes: true, scale_bar: true } => "axes and a scale bar",
+            Guides { axes: true, .. } => "axes",
+            _ => "a scale bar",
+        };
+        Err(Error::invalid(format!(
+            "a picture with {guides} is at least {width} × {height} pixels"
+        )))
     }
 
     /// Reserves what drawing holds for this many pixels.
     pub(super) fn reserve(&self, size: (u32, u32), universe: &Universe) -> Result<Reservation> {
         let (width, height) = (u64::from(size.0), u64::from(size.1));
-        let mut bytes = width * COLUMN_BYTES;
+        let has_colours = universe.rule().colours().is_some();
+        let mut bytes = width * COLUMN_BYTES * if has_colours { 2 } else { 1 };
         if self.format == PictureFormat::Gif {
             Gif::size(size)?;
-            // The encoder takes a whole frame, and keeps its compressed form.
-            bytes += 2 * width * height;
+            bytes += Gif::PIXEL_BYTES * width * height;
+        }
+        if self.guides.any() {
+            bytes += LETTER_BYTES * u64::from(em_around(size));
         }
         let budget = universe.budget();
         budget
@@ -146,16 +215,17 @@ impl Picture {
         }
     }
 
-    pub(super) fn fit(&self, subject: Subject, universe: &Universe) -> Frame {
+    pub(super) fn fit(&self, subject: Subject, universe: &Universe) -> Page {
         let size = self.max_size(universe);
         let room = match self.format {
             PictureFormat::Text(glyphs) => {
-                return Frame::tight(subject.cells, glyphs.dots_in(size));
+                return Page::bare(Frame::tight(subject.cells, glyphs.dots_in(size)), self.theme);
             }
             _ if self.size.is_some() => Room::Exactly(size),
             PictureFormat::Gif => Room::AtMost { size, cell_pixels: 16 },
             PictureFormat::Png | PictureFormat::Svg => Room::AtMost { size, cell_pixels: 24 },
         };
-        Frame::fit(&subject, room)
+        let moves = self.follow && self.format == PictureFormat::Gif;
+        Page::fit(&subject, room, self.theme, self.guides, moves)
     }
 }

@@ -1,9 +1,5 @@
 //! Dots as characters.
 
-use super::frame::{Frame, Source};
-use crate::error::Result;
-use std::io::Write;
-
 /// The characters that stand for dots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -12,7 +8,7 @@ pub enum Glyphs {
     Blocks,
     /// Eight dots to a character.
     Braille,
-    /// `.` and `O`.
+    /// `.` and `O` or, with more than two states, their letters.
     Plain,
 }
 
@@ -57,23 +53,5 @@ impl Glyphs {
             Self::Braille => char::from_u32(0x2800 + u32::from(bits)).expect("it is Braille"),
             Self::Plain => ['.', 'O'][usize::from(bits)],
         }
-    }
-
-    pub(super) fn write(
-        self,
-        out: &mut dyn Write,
-        frame: &Frame,
-        source: &mut Source,
-    ) -> Result<()> {
-        let (rows_in_line, mut pending) = (self.dots_in((1, 1)).1, Vec::new());
-        frame.each_row(source, |y, shares| {
-            pending.extend_from_slice(shares);
-            if (y + 1) % rows_in_line == 0 || y + 1 == frame.size.1 {
-                let line: String = self.line(&pending, shares.len()).map(|(c, _)| c).collect();
-                writeln!(out, "{}", line.trim_end())?;
-                pending.clear();
-            }
-            Ok(())
-        })
     }
 }

@@ -1,14 +1,17 @@
 //! From options and a universe to the bytes of a picture.
 
 use super::animation::Animation;
-use super::bitmap::{Gif, write_png};
-use super::frame::{Advance, Frame, Source};
+use super::bitmap::write_png;
+use super::frame::{Advance, Source};
+use super::gif::Gif;
+use super::indexed::Indexed;
 use super::options::{Picture, PictureFormat};
+use super::page::Page;
 use super::svg;
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::universe::Universe;
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use std::io::{BufWriter, Write};
 
 /// How a picture came out.
@@ -23,6 +26,9 @@ pub struct Drawing {
     pub dot_pixels: u32,
     /// The crop, where it stood in the last frame.
     pub crop: Option<Rect>,
+    /// With axes, the cell (x, y) that their labels count from in the last frame. It is (0, 0) unless
+    /// that would make them too long.
+    pub origin: Option<(BigInt, BigInt)>,
 }
 
 impl Picture {
@@ -50,14 +56,14 @@ impl Picture {
         let mut source = Source { universe, advance: &mut advance as &mut Advance };
         let drawing = match self.format {
             PictureFormat::Png => {
-                self.still(&mut source, |frame, source| write_png(&mut out, frame, source))
+                self.still(&mut source, |page, source| write_png(&mut out, page, source))
             }
             PictureFormat::Svg => {
-                self.still(&mut source, |frame, source| svg::write(&mut out, frame, source))
+                self.still(&mut source, |page, source| svg::write(&mut out, page, source))
             }
-            PictureFormat::Text(glyphs) => {
-                self.still(&mut source, |frame, source| glyphs.write(&mut out, frame, source))
-            }
+            PictureFormat::Text(glyphs) => self.still(&mut source, |page, source| {
+                glyphs.write(&mut out, &page.frame, source, self.style)
+            }),
             PictureFormat::Gif => self.animate(&mut source, &mut out),
         }?;
         out.flush()?;
@@ -67,29 +73,30 @@ impl Picture {
     fn still(
         &self,
         source: &mut Source,
-        draw: impl FnOnce(&Frame, &mut Source) -> Result<()>,
+        draw: impl FnOnce(&Page, &mut Source) -> Result<()>,
     ) -> Result<Drawing> {
-        let frame = self.fit(self.subject(source.universe), source.universe);
-        let _reservation = self.reserve(frame.size, source.universe)?;
-        self.cropped(source, self.crop.as_ref(), frame.zoom, |source| draw(&frame, source))?;
-        Ok(describe(&frame, self.crop.clone()))
+        let page = self.fit(self.subject(source.universe), source.universe);
+        let _reservation = self.reserve(page.size(), source.universe)?;
+        self.cropped(source, self.crop.as_ref(), page.frame.zoom, |source| draw(&page, source))?;
+        Ok(describe(&page, self.crop.clone()))
     }
 
     fn animate(&self, source: &mut Source, out: &mut dyn Write) -> Result<Drawing> {
         let (animation, subject) = Animation::plan(self, source)?;
         let first = self.fit(subject, source.universe);
-        let _reservation = self.reserve(first.size, source.universe)?;
-        let mut gif = Gif::new(out, first.size, self.delay)?;
-        let mut crop = None;
+        let _reservation = self.reserve(first.size(), source.universe)?;
+        let indexed = Indexed::new(source.universe.rule(), &first);
+        let mut gif = Gif::new(out, first.size(), self.delay, indexed)?;
+        let (mut page, mut crop) = (first.clone(), None);
         for number in 0..self.frames {
             animation.go_to(number, source)?;
             let (x, y) = animation.shift(number);
-            let frame = first.moved(&x, &y);
+            page = first.moved(&x, &y);
             crop = self.crop.as_ref().map(|crop| crop.translated(x, y));
-            self.cropped(source, crop.as_ref(), frame.zoom, |source| gif.add(&frame, source))?;
+            self.cropped(source, crop.as_ref(), page.frame.zoom, |source| gif.add(&page, source))?;
         }
         gif.finish()?;
-        Ok(describe(&first, crop))
+        Ok(describe(&page, crop))
     }
 
     /// Runs `draw` without the cells outside `crop`, and then puts them back.
@@ -115,6 +122,7 @@ impl Picture {
     }
 }
 
-fn describe(frame: &Frame, crop: Option<Rect>) -> Drawing {
-    Drawing { size: frame.size, zoom: frame.zoom, dot_pixels: frame.dot_pixels, crop }
+fn describe(page: &Page, crop: Option<Rect>) -> Drawing {
+    let (zoom, dot_pixels) = (page.frame.zoom, page.frame.dot_pixels);
+    Drawing { size: page.size(), zoom, dot_pixels, crop, origin: page.origin() }
 }

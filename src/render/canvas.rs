@@ -1,10 +1,11 @@
 //! The walk from the root down to the squares that are one dot each.
 
+use super::dots::{Dots, Tint};
 use crate::bits::set_bits;
 use crate::geometry::{FIRST_ROW, Level, Point, Rect, side};
 use crate::leaf::Leaf;
 use crate::store::{Id, Store};
-use crate::tree::{Density, Tree};
+use crate::tree::{Density, Rgb, Tree, mean_colour};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -20,19 +21,29 @@ pub(super) struct Canvas<'a> {
     corner: Point,
     width: i64,
     height: i64,
-    shares: Vec<f32>,
+    /// The colour of each state, if the rule has colours.
+    colours: Option<&'a [Rgb]>,
+    dots: Dots,
 }
 
 impl<'a> Canvas<'a> {
-    pub fn new(store: &'a Store, density: &'a mut Density, dots: &Rect, zoom: Level) -> Self {
+    pub fn new(
+        store: &'a Store,
+        density: &'a mut Density,
+        colours: Option<&'a [Rgb]>,
+        dots: &Rect,
+        zoom: Level,
+    ) -> Self {
         let [width, height] = [dots.width(), dots.height()]
             .map(|length| length.to_i64().expect("the caller checked the size"));
         let corner = dots.corner().minus(&Point::new(0, FIRST_ROW));
-        let shares = vec![0.0; (width * height) as usize];
-        Self { store, density, zoom, corner, width, height, shares }
+        let count = (width * height) as usize;
+        let tints = colours.map_or(Vec::new(), |_| vec![Tint::default(); count]);
+        let dots = Dots { shares: vec![0.0; count], tints };
+        Self { store, density, zoom, corner, width, height, colours, dots }
     }
 
-    pub fn paint(mut self, tree: Tree) -> Vec<f32> {
+    pub fn paint(mut self, tree: Tree) -> Dots {
         let level = (self.zoom + TILE_DEPTH).min(tree.level - 1);
         let rows = self.tiles_along(&self.corner.y, tree, level);
         for (column, x) in self.tiles_along(&self.corner.x, tree, level) {
@@ -47,7 +58,7 @@ impl<'a> Canvas<'a> {
                 self.square(tile, level, x, *y);
             }
         }
-        self.shares
+        self.dots
     }
 
     /// The tiles that may meet a picture that starts at dot `start`: for each, its number from
@@ -69,8 +80,16 @@ impl<'a> Canvas<'a> {
         }
         if level <= self.zoom {
             let part_of_dot = 0.25f64.powi((self.zoom - level) as i32);
-            let share = self.density.of(self.store, id, level) * part_of_dot;
-            self.shares[(y * self.width + x) as usize] = (share as f32).max(f32::MIN_POSITIVE);
+            let at = (y * self.width + x) as usize;
+            let share = match self.colours {
+                None => self.density.of(self.store, id, level),
+                Some(colours) => {
+                    let (share, colour) = self.density.with_colour(self.store, colours, id, level);
+                    self.dots.tints[at].colour = colour;
+                    share
+                }
+            };
+            self.dots.shares[at] = ((share * part_of_dot) as f32).max(f32::MIN_POSITIVE);
         } else if level == self.store.layout().leaf_level() {
             self.leaf(&self.store.leaf(id), x, y);
         } else {
@@ -91,9 +110,25 @@ impl<'a> Canvas<'a> {
             for column in set_bits(layout.live_row(leaf, row)) {
                 let x = left + i64::from(column >> self.zoom);
                 if (0..self.width).contains(&x) {
-                    self.shares[(y * self.width + x) as usize] += cell_share;
+                    let at = (y * self.width + x) as usize;
+                    if let Some(colours) = self.colours.filter(|_| self.dots.shares[at] == 0.0) {
+                        self.dots.tints[at] = self.tint(colours, leaf, column as usize, row);
+                    }
+                    self.dots.shares[at] += cell_share;
                 }
             }
+        }
+    }
+
+    /// The tint of the dot that holds this cell of `leaf`.
+    fn tint(&self, colours: &[Rgb], leaf: &Leaf, x: usize, y: usize) -> Tint {
+        let (layout, side) = (self.store.layout(), 1 << self.zoom);
+        let span = |at: usize| at / side * side..(at / side + 1) * side;
+        let states = span(y).flat_map(|y| span(x).map(move |x| layout.state(leaf, x, y)));
+        let live = states.filter(|&state| state != 0);
+        Tint {
+            colour: mean_colour(live.map(|state| colours[usize::from(state)])),
+            state: if self.zoom == 0 { layout.state(leaf, x, y) } else { 0 },
         }
     }
 }

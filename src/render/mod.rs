@@ -1,6 +1,9 @@
-//! The live share of each dot of a window, at any scale.
+//! The live share and the colour of each dot of a window, at any scale.
 
 mod canvas;
+mod dots;
+
+pub(crate) use dots::{Dots, Tint};
 
 use crate::error::{Error, Result};
 use crate::geometry::{FIRST_ROW, MAX_LEVEL, Rect};
@@ -76,14 +79,21 @@ impl Universe {
     /// # Ok::<(), farlife::Error>(())
     /// ```
     pub fn draw(&mut self, dots: &Rect, zoom: u32) -> Result<Vec<f32>> {
+        Ok(self.draw_in_colour(dots, zoom)?.shares)
+    }
+
+    /// [`Self::draw`], with the tints too if the rule has colours.
+    pub(crate) fn draw_in_colour(&mut self, dots: &Rect, zoom: u32) -> Result<Dots> {
         if zoom > MAX_LEVEL {
             return Err(Error::limit(format!("a dot is at most 2^{MAX_LEVEL} cells a side")));
         }
         let count = count_dots(&dots.width(), &dots.height())?;
         let refusal = |Full| self.budget().refusal("the picture");
-        let _reservation = self.budget().reserve(count * size_of::<f32>()).map_err(refusal)?;
+        let colours = self.rule().colours();
+        let dot_bytes = size_of::<f32>() + colours.as_ref().map_or(0, |_| size_of::<Tint>());
+        let _reservation = self.budget().reserve(count * dot_bytes).map_err(refusal)?;
         Ok(self.read_with_density(|store, tree, density| {
-            Canvas::new(store, density, dots, zoom).paint(tree)
+            Canvas::new(store, density, colours.as_deref(), dots, zoom).paint(tree)
         }))
     }
 }

@@ -69,6 +69,18 @@ impl List {
         Ok(list)
     }
 
+    /// The list of the arrangements that pass `test`, which must treat their orientations alike.
+    pub fn of(test: impl Fn(usize) -> bool) -> Self {
+        Self(std::array::from_fn(|count| {
+            let flip = if count > 4 { MOORE } else { 0 };
+            let holds = |letter: usize| {
+                test(arrangements(count).get(letter).map_or(0, |&(_, cells)| cells) ^ flip)
+            };
+            let letters = 0..every_letter(count).count_ones() as usize;
+            letters.map(|letter| u16::from(holds(letter)) << letter).sum()
+        }))
+    }
+
     /// Whether the list holds this arrangement of live neighbours.
     pub fn holds(&self, live: usize) -> bool {
         let count = live.count_ones() as usize;

@@ -41,12 +41,17 @@ const NAMES: &[(&str, &str)] = &[
     ("justfriends", "B2-a/S12"),
 ];
 
-/// The notation for a name written without blanks.
+/// A name written without blanks, in lower case and with its words run together.
 ///
 /// One `-` or `_` may join two words. Any other sign is part of the name: `Conway--` is not Life.
-pub(super) fn spelling(name: &str) -> Option<&'static str> {
+pub(super) fn plain(name: &str) -> Option<String> {
     let name = name.to_ascii_lowercase().replace(['\'', '’'], "");
     let words: Vec<&str> = name.split(['-', '_']).collect();
-    let name = (!words.contains(&"")).then(|| words.concat())?;
+    (!words.contains(&"")).then(|| words.concat())
+}
+
+/// The notation for the name of a two-state rule.
+pub(super) fn spelling(name: &str) -> Option<&'static str> {
+    let name = plain(name)?;
     NAMES.iter().find(|(known, _)| *known == name).map(|&(_, spelling)| spelling)
 }

@@ -13,8 +13,25 @@ pub(super) enum HexOrder {
     TopFirst,
 }
 
-/// The canonical name and the table of a rule written without blanks. The error is the cause.
-pub(super) fn parse(text: &str, order: HexOrder) -> Result<(String, Table), String> {
+/// A two-state rule, which the families of more states build on.
+#[derive(Clone)]
+pub(super) struct Base {
+    /// The canonical name of the rule by itself.
+    pub name: String,
+    /// The same, but with a hexagonal `MAP` in the order of those families.
+    pub name_top_first: String,
+    pub table: Table,
+    pub neighbours: usize,
+}
+
+impl Base {
+    fn new(name: String, table: Table, neighbours: usize) -> Self {
+        Self { name_top_first: name.clone(), name, table, neighbours }
+    }
+}
+
+/// Reads a rule written without blanks. The error is the cause.
+pub(super) fn parse(text: &str, order: HexOrder) -> Result<Base, String> {
     if let Some(spelling) = names::spelling(text) {
         return parse(spelling, order);
     }
@@ -48,7 +65,7 @@ fn without_last_count(lower: &str) -> Option<&str> {
     ["/2", "/c2", "/g2", "_2", "g2"].iter().find_map(|count| lower.strip_suffix(count))
 }
 
-fn birth_and_survival(lower: &str) -> Result<(String, Table), String> {
+pub(super) fn birth_and_survival(lower: &str) -> Result<Base, String> {
     let (lists, neighbours, suffix) = match (lower.strip_suffix('h'), lower.strip_suffix('v')) {
         (Some(lists), _) => (lists, HEXAGONAL, "H"),
         (_, Some(lists)) => (lists, VON_NEUMANN, "V"),
@@ -68,17 +85,18 @@ fn birth_and_survival(lower: &str) -> Result<(String, Table), String> {
     let table = Table::from_fn(|cells| {
         if cells & CENTRE == 0 { &birth } else { &survival }.holds(cells & neighbours)
     });
-    Ok((format!("B{}/S{}{suffix}", birth.canonical(), survival.canonical()), table))
+    let name = format!("B{}/S{}{suffix}", birth.canonical(), survival.canonical());
+    Ok(Base::new(name, table, neighbours))
 }
 
-fn wolfram(digits: &str) -> Result<(String, Table), String> {
+fn wolfram(digits: &str) -> Result<Base, String> {
     let number = digits.parse::<u8>().ok().filter(|number| number % 2 == 0);
     let number = number.ok_or("a Wolfram rule is an even number from 0 to 254")?;
     let table = Table::from_fn(|cells| cells & CENTRE != 0 || number >> (cells / NE) & 1 != 0);
-    Ok((format!("W{number}"), table))
+    Ok(Base::new(format!("W{number}"), table, MOORE))
 }
 
-fn map(data: &str, order: HexOrder) -> Result<(String, Table), String> {
+pub(super) fn map(data: &str, order: HexOrder) -> Result<Base, String> {
     let data = data.trim_end_matches('=');
     // The cells that make up the number of a bit, from its highest digit.
     let canonical: &[usize] = match data.len() {
@@ -87,8 +105,8 @@ fn map(data: &str, order: HexOrder) -> Result<(String, Table), String> {
         6 => &[N, W, CENTRE, E, S],
         length => return Err(format!("MAP takes 86, 22 or 6 characters, not {length}")),
     };
-    let is_top_first = data.len() == 22 && order == HexOrder::TopFirst;
-    let written = if is_top_first { &[NW, N, W, CENTRE, E, S, SE] } else { canonical };
+    let top_first = if data.len() == 22 { &[NW, N, W, CENTRE, E, S, SE] } else { canonical };
+    let written = if order == HexOrder::TopFirst { top_first } else { canonical };
     let bit_number = |digits: &[usize], cells: usize| {
         digits.iter().fold(0, |bit, digit| bit << 1 | usize::from(cells & digit != 0))
     };
@@ -99,11 +117,14 @@ fn map(data: &str, order: HexOrder) -> Result<(String, Table), String> {
         let bit = bit_number(written, cells);
         bytes[bit / 8] << (bit % 8) & 0x80 != 0
     });
-    // The name has no suffix, so it must be in the order of a plain rule.
-    let mut reordered = vec![0u8; bytes.len()];
-    for cells in (0..=ALL).filter(|&cells| table.lives(cells)) {
-        let bit = bit_number(canonical, cells);
-        reordered[bit / 8] |= 0x80 >> (bit % 8);
-    }
-    Ok((format!("MAP{}", base64.encode(&reordered)), table))
+    let name = |digits: &[usize]| {
+        let mut reordered = vec![0u8; bytes.len()];
+        for cells in (0..=ALL).filter(|&cells| table.lives(cells)) {
+            let bit = bit_number(digits, cells);
+            reordered[bit / 8] |= 0x80 >> (bit % 8);
+        }
+        format!("MAP{}", base64.encode(&reordered))
+    };
+    let neighbours = canonical.iter().sum::<usize>() - CENTRE;
+    Ok(Base { name: name(canonical), name_top_first: name(top_first), table, neighbours })
 }

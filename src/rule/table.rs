@@ -54,6 +54,17 @@ pub(crate) fn neighbourhood_offsets() -> impl Iterator<Item = (i64, i64)> {
     (0..9).map(|n| (n % 3 - 1, n / 3 - 1))
 }
 
+/// For each count of neighbours in the lower two rows, the set of their numbers round a dead and round a live cell.
+const LOW_CELLS_BY_COUNT: [[u64; 2]; 6] = {
+    let (mut sets, mut cells) = ([[0; 2]; 6], 0);
+    while cells < 64 {
+        let count = (cells & cell::MOORE).count_ones() as usize;
+        sets[count][(cells & cell::CENTRE != 0) as usize] |= 1 << cells;
+        cells += 1;
+    }
+    sets
+};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Table([u64; 8]);
 
@@ -66,16 +77,39 @@ impl Table {
         Self(words)
     }
 
-    pub fn totalistic(neighbours: usize, counts: Counts) -> Self {
-        Self::from_fn(|cells| {
-            let list = if cells & cell::CENTRE == 0 { counts.birth } else { counts.survival };
-            list >> (cells & neighbours).count_ones() & 1 != 0
-        })
+    pub const LIFE: Self = Self::totalistic(Counts::LIFE);
+
+    /// The rule that only counts the eight neighbours.
+    pub const fn totalistic(counts: Counts) -> Self {
+        let (mut words, mut word) = ([0; 8], 0usize);
+        while word < 8 {
+            // The word's own number is the row above, and its bits are the six other cells.
+            let mut count = 0;
+            while count < LOW_CELLS_BY_COUNT.len() {
+                let ([dead, live], all) =
+                    (LOW_CELLS_BY_COUNT[count], count as u32 + word.count_ones());
+                words[word] |= dead * (counts.birth >> all & 1) as u64;
+                words[word] |= live * (counts.survival >> all & 1) as u64;
+                count += 1;
+            }
+            word += 1;
+        }
+        Self(words)
     }
 
     #[inline]
     pub fn lives(&self, cells: usize) -> bool {
         self.0[cells / 64] >> (cells % 64) & 1 != 0
+    }
+
+    /// The same rule with live and dead exchanged.
+    pub fn complement(&self) -> Self {
+        Self::from_fn(|cells| !self.lives(cells ^ cell::ALL))
+    }
+
+    /// Whether an empty background is live at every other generation.
+    pub fn alternates(&self) -> bool {
+        self.lives(0) && !self.lives(cell::ALL)
     }
 
     /// The birth and survival counts, if nothing else about the eight neighbours matters.
@@ -88,11 +122,13 @@ impl Table {
             (0..=8).map(|count| u16::from(self.lives(with_count(count) | centre)) << count).sum()
         };
         let counts = Counts { birth: list(0), survival: list(cell::CENTRE) };
-        (Self::totalistic(cell::MOORE, counts) == *self).then_some(counts)
+        (Self::totalistic(counts) == *self).then_some(counts)
     }
 
     pub fn respects(&self, orientation: Orientation) -> bool {
-        (0..512).all(|cells| self.lives(cells) == self.lives(orientation.neighbourhood(cells)))
+        self.counts().is_some()
+            || (0..512)
+                .all(|cells| self.lives(cells) == self.lives(orientation.neighbourhood(cells)))
     }
 }
 

@@ -65,6 +65,11 @@ impl Budget {
         Self(Arc::new(Totals { limit: usize::MAX.into(), is_prepaid: true, ..Totals::default() }))
     }
 
+    /// Whether the two are clones.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub fn limit(&self) -> usize {
         self.0.limit.load(Relaxed)
     }

@@ -14,6 +14,7 @@ pub(crate) enum Question {
     Pair,
     Union,
     Difference,
+    Unmatched,
     /// The centre after fewer generations than a whole pass, from an even or an odd generation.
     AfterFew {
         generations: u8,
@@ -43,6 +44,7 @@ impl Question {
             Self::Pair => (0, 0),
             Self::Union => (1, 0),
             Self::Difference => (2, 0),
+            Self::Unmatched => (2, 1),
             Self::AfterFew { generations, odd, is_layered } => {
                 (3, u32::from(generations) << 2 | u32::from(odd) << 1 | u32::from(is_layered))
             }

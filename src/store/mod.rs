@@ -11,6 +11,7 @@ mod bucket;
 mod budget;
 mod collect;
 mod entry;
+mod garbage;
 mod id;
 mod job;
 mod machine;
@@ -39,6 +40,7 @@ use crate::layout::Layout;
 use crate::leaf::Leaf;
 use collect::Collector;
 use entry::Entry;
+use garbage::Turnover;
 use roots::Roots;
 use std::mem;
 use table::{Cursor, Scratch};
@@ -61,6 +63,9 @@ pub(crate) struct Store {
     gave_up_marking: bool,
     /// How many threads may work on it.
     threads: usize,
+    /// How many more times one thread may add to it, before its work is interrupted.
+    allowance: usize,
+    turnover: Turnover,
 }
 
 /// One thread's means of adding to a store.
@@ -145,6 +150,8 @@ impl Store {
             collections: 0,
             gave_up_marking: false,
             threads: 1,
+            allowance: usize::MAX,
+            turnover: Turnover::default(),
         })
     }
 
@@ -175,7 +182,6 @@ impl Store {
 
     #[inline(always)]
     pub fn leaf(&self, id: Id) -> Leaf {
-        debug_assert!(id.is_leaf() || id.is_empty());
         self.tables.leaves.get(id.position()).key()
     }
 
@@ -260,11 +266,25 @@ impl Store {
         &mut self,
         mut attempt: impl FnMut(&Tables, &mut Interner) -> Result<T, Full>,
     ) -> Result<T, Full> {
+        self.allowance = self.allowance.checked_sub(1).ok_or(Full)?;
         loop {
             match attempt(&self.tables, &mut self.interner) {
                 Err(Full) if self.grow() => _ = self.finish_index(&mut || false),
                 outcome => return outcome,
             }
+        }
+    }
+
+    /// Runs `work`, or gives `None` if it tries to add to the store more than `times`.
+    pub fn allowing<T>(
+        &mut self,
+        times: usize,
+        work: impl FnOnce(&mut Self) -> Result<T, Full>,
+    ) -> Result<Option<T>, Full> {
+        self.allowance = times;
+        match (work(self), mem::replace(&mut self.allowance, usize::MAX)) {
+            (Err(Full), 0) => Ok(None),
+            (outcome, _) => outcome.map(Some),
         }
     }
 

@@ -4,19 +4,25 @@ use super::budget::Full;
 use super::machine::can_map;
 use bytemuck::Zeroable;
 use memmap2::MmapMut;
-use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Range};
 use std::slice;
 
 pub(super) const HUGE_PAGE: usize = 2 << 20;
 
-/// A slice that can grow, and whose allocation can fail. It never drops its elements.
+/// Zeroing up to this much takes less time than mapping it, which matters to small patterns.
+const MAX_HEAP_BYTES: usize = 32 << 10;
+
+enum Memory<T> {
+    Heap(Vec<T>),
+    Map(MmapMut),
+}
+
+/// A slice that can grow, and whose allocation can fail. It need not drop its elements.
 pub(crate) struct Region<T> {
-    map: MmapMut,
-    /// Taken while the map was borrowed mutably, so that `T`'s interior mutability may write.
+    memory: Memory<T>,
+    /// Taken while the memory was borrowed mutably, so that `T`'s interior mutability may write.
     start: *mut T,
     len: usize,
-    owns: PhantomData<T>,
 }
 
 // SAFETY: a region owns its elements as a `Box<[T]>` does.
@@ -27,9 +33,13 @@ unsafe impl<T: Sync> Sync for Region<T> {}
 impl<T: Zeroable> Region<T> {
     pub fn new(len: usize) -> Result<Self, Full> {
         const { assert!(align_of::<T>() <= 4096) };
+        if len.saturating_mul(size_of::<T>()) <= MAX_HEAP_BYTES {
+            let mut heap = bytemuck::try_zeroed_vec(len).map_err(|()| Full)?;
+            return Ok(Self { start: heap.as_mut_ptr(), memory: Memory::Heap(heap), len });
+        }
         let mut map = MmapMut::map_anon(Self::mapped_bytes(len)?).map_err(|_| Full)?;
         prefer_huge_pages(&map);
-        Ok(Self { start: map.as_mut_ptr().cast(), map, len, owns: PhantomData })
+        Ok(Self { start: map.as_mut_ptr().cast(), memory: Memory::Map(map), len })
     }
 
     /// Whole huge pages are aligned by the system, and can then be moved without being split.
@@ -45,17 +55,23 @@ impl<T: Zeroable> Region<T> {
     /// What [`Self::resize`] holds for a moment beside the new size. Only Linux moves a map in
     /// place, and elsewhere the old one is copied.
     pub fn bytes_to_resize(&self) -> usize {
-        if cfg!(target_os = "linux") { 0 } else { self.map.len() }
+        match &self.memory {
+            _ if cfg!(target_os = "linux") => 0,
+            Memory::Heap(heap) => size_of_val(&**heap),
+            Memory::Map(map) => map.len(),
+        }
     }
 
     /// Keeps the first `used` elements; those after them must be zero.
     pub fn resize(&mut self, len: usize, used: usize) -> Result<(), Full> {
         #[cfg(target_os = "linux")]
-        if self.map.len() >= HUGE_PAGE {
+        if let Memory::Map(map) = &mut self.memory
+            && map.len() >= HUGE_PAGE
+        {
             let options = memmap2::RemapOptions::new().may_move(true);
             // SAFETY: the map is anonymous, so no part of it can lie beyond the end of a file.
-            unsafe { self.map.remap(Self::mapped_bytes(len)?, options) }.map_err(|_| Full)?;
-            (self.start, self.len) = (self.map.as_mut_ptr().cast(), len);
+            unsafe { map.remap(Self::mapped_bytes(len)?, options) }.map_err(|_| Full)?;
+            (self.start, self.len) = (map.as_mut_ptr().cast(), len);
             return Ok(());
         }
         let mut resized = Self::new(len)?;
@@ -67,14 +83,14 @@ impl<T: Zeroable> Region<T> {
     /// Zeroes the elements in `range`, which must be all that are not zero from its start on.
     pub fn clear(&mut self, range: Range<usize>) {
         #[cfg(target_os = "linux")]
-        if range.len() * size_of::<T>() > 128 * HUGE_PAGE {
+        if let Memory::Map(map) = &self.memory
+            && range.len() * size_of::<T>() > 128 * HUGE_PAGE
+        {
             // Writing this much would hold up a stop.
             let from = (range.start * size_of::<T>()).next_multiple_of(HUGE_PAGE);
             let advice = memmap2::UncheckedAdvice::DontNeed;
             // SAFETY: nothing borrows the map, and Linux gives private anonymous pages back as zeros.
-            if unsafe { self.map.unchecked_advise_range(advice, from, self.map.len() - from) }
-                .is_ok()
-            {
+            if unsafe { map.unchecked_advise_range(advice, from, map.len() - from) }.is_ok() {
                 return bytemuck::fill_zeroes(
                     &mut self[range.start..from.div_ceil(size_of::<T>())],
                 );
@@ -87,8 +103,10 @@ impl<T: Zeroable> Region<T> {
     #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
     pub fn populate(&self, at: usize) {
         #[cfg(target_os = "linux")]
-        // Only a hint: without it the page comes when it is first written.
-        let _ = self.map.advise_range(memmap2::Advice::PopulateWrite, at * size_of::<T>(), 1);
+        if let Memory::Map(map) = &self.memory {
+            // Only a hint: without it the page comes when it is first written.
+            let _ = map.advise_range(memmap2::Advice::PopulateWrite, at * size_of::<T>(), 1);
+        }
     }
 
     pub fn truncate(&mut self, len: usize) {
@@ -110,7 +128,7 @@ impl<T> Deref for Region<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        // SAFETY: the map is page-aligned and holds `len` elements, each zeroed or written as a `T`.
+        // SAFETY: the memory is aligned for `T` and holds `len` elements, each zeroed or written as a `T`.
         unsafe { slice::from_raw_parts(self.start, self.len) }
     }
 }

@@ -21,8 +21,15 @@ const NEAR_LEAVES: u64 = 1 << 16;
 /// A run that covers more leaves than this is kept as its two ends.
 const LONG_RUN_LEAVES: u64 = 8;
 
+/// Rows are built in their final places modulo this, so only larger squares are shifted afterwards.
+/// Each doubling adds a level to the work on the smallest pattern.
+const ALIGNMENT: u64 = 1 << 20;
+
 /// What a leaf takes in a map, with the map's growth and its sorted copy.
 const BYTES_PER_MAPPED_LEAF: usize = 256;
+
+/// Where a long run starts or ends: a column of leaves, with the run's row and state.
+type Toggle = (u64, u8, u8);
 
 /// Builds from runs of live cells whose rows come from the top, holding only one row of leaves.
 pub(crate) struct RowBuilder {
@@ -37,15 +44,14 @@ pub(crate) struct RowBuilder {
     /// A bit for each of `near` that has been written.
     touched: Vec<u64>,
     far: HashMap<u64, Leaf>,
-    /// Where long runs start and end: a column of leaves, and the row as a bit.
-    toggles: Vec<(u64, u64)>,
+    toggles: Vec<Toggle>,
     joiner: Pipeline<Joiner>,
     reservation: Reservation,
 }
 
 impl RowBuilder {
     pub fn new(store: &Store, origin: &Point) -> Self {
-        let within = |at: BigInt| at.mod_floor(&(1u64 << 40).into()).to_u64().unwrap_or(0);
+        let within = |at: BigInt| at.mod_floor(&ALIGNMENT.into()).to_u64().unwrap_or(0);
         let offset = (within(origin.x.clone()), within(&origin.y - FIRST_ROW));
         Self {
             layout: store.layout(),
@@ -62,10 +68,32 @@ impl RowBuilder {
         }
     }
 
-    /// Runs in one row must not overlap. Coordinates must be below 2^63.
+    /// Runs in one row must not overlap. Coordinates must be below 2^63, and the state must be live.
     #[inline(always)]
-    pub fn run(&mut self, store: &mut Store, x: u64, y: u64, len: u64) -> Result<(), Full> {
-        let (layout, side) = (self.layout, self.layout.leaf_side() as u64);
+    pub fn run(
+        &mut self,
+        store: &mut Store,
+        (x, y): (u64, u64),
+        len: u64,
+        state: u8,
+    ) -> Result<(), Full> {
+        match self.layout {
+            // The largest files have two states, and gain by constants here.
+            Layout::Bits => self.run_in(Layout::Bits, store, (x, y), len, 1),
+            layout => self.run_in(layout, store, (x, y), len, state),
+        }
+    }
+
+    #[inline(always)]
+    fn run_in(
+        &mut self,
+        layout: Layout,
+        store: &mut Store,
+        (x, y): (u64, u64),
+        len: u64,
+        state: u8,
+    ) -> Result<(), Full> {
+        let side = layout.leaf_side() as u64;
         let (x, y) = (x + self.offset.0, y + self.offset.1);
         if y / side != self.strip {
             self.flush(store)?;
@@ -73,10 +101,11 @@ impl RowBuilder {
         }
         let row = (y % side) as usize;
         if x % side + len <= side {
-            layout.set_live(self.leaf(store, x / side)?, row, ((1 << len) - 1) << (x % side));
+            let columns = ((1 << len) - 1) << (x % side);
+            layout.set_state(self.leaf(store, x / side)?, row, columns, state);
             return Ok(());
         }
-        self.run_across_leaves(store, x..x + len, row)
+        self.run_across_leaves(store, x..x + len, row, state)
     }
 
     fn run_across_leaves(
@@ -84,18 +113,19 @@ impl RowBuilder {
         store: &mut Store,
         cells: Range<u64>,
         row: usize,
+        state: u8,
     ) -> Result<(), Full> {
         let (layout, side) = (self.layout, self.layout.leaf_side() as u64);
         let (first, last) = (cells.start / side, (cells.end - 1) / side);
-        layout.set_live(self.leaf(store, first)?, row, u64::MAX << (cells.start % side));
-        layout.set_live(self.leaf(store, last)?, row, (2 << ((cells.end - 1) % side)) - 1);
+        layout.set_state(self.leaf(store, first)?, row, u64::MAX << (cells.start % side), state);
+        layout.set_state(self.leaf(store, last)?, row, (2 << ((cells.end - 1) % side)) - 1, state);
         if last - first > LONG_RUN_LEAVES {
             self.toggles.try_reserve(2)?;
-            self.toggles.extend([(first + 1, 1 << row), (last, 1 << row)]);
+            self.toggles.extend([(first + 1, row as u8, state), (last, row as u8, state)]);
             return self.reserve(store);
         }
         for column in first + 1..last {
-            layout.set_live(self.leaf(store, column)?, row, u64::MAX);
+            layout.set_state(self.leaf(store, column)?, row, u64::MAX, state);
         }
         Ok(())
     }
@@ -167,7 +197,7 @@ pub(super) struct Strip {
     y: u64,
     columns: Vec<u64>,
     leaves: Vec<Leaf>,
-    toggles: Vec<(u64, u64)>,
+    toggles: Vec<Toggle>,
 }
 
 impl Stage for Joiner {
@@ -191,14 +221,15 @@ impl Stage for Joiner {
 fn with_long_runs(
     layout: Layout,
     leaves: impl Iterator<Item = (u64, Leaf)>,
-    toggles: impl Iterator<Item = (u64, u64)>,
+    toggles: impl Iterator<Item = Toggle>,
 ) -> impl Iterator<Item = (Range<u64>, Leaf)> {
-    let (mut toggles, mut rows, mut next) = (toggles.peekable(), 0u64, 0);
+    let (mut toggles, mut states, mut next) = (toggles.peekable(), [0u8; 16], 0);
     let mut covered_at = move |column: u64| {
-        while let Some((_, row)) = toggles.next_if(|&(at, _)| at <= column) {
-            rows ^= row;
+        while let Some((_, row, state)) = toggles.next_if(|&(at, ..)| at <= column) {
+            states[usize::from(row)] ^= state;
         }
-        (rows != 0).then(|| layout.leaf_of_rows(|y| (rows >> y & 1).wrapping_neg()))
+        let row = |plane: usize, y: usize| u64::from(states[y] >> plane & 1).wrapping_neg();
+        (states != [0; 16]).then(|| layout.leaf_of_rows(8, row))
     };
     leaves.flat_map(move |(column, leaf)| {
         let gap = covered_at(next).filter(|_| next < column).map(|covered| (next..column, covered));
@@ -219,8 +250,9 @@ impl LeafMap {
         Self { leaves: HashMap::default(), reservation: store.budget().reservation() }
     }
 
+    /// The state replaces any that the cell had.
     #[inline]
-    pub fn set(&mut self, store: &mut Store, (x, y): Cell) -> Result<(), Full> {
+    pub fn set(&mut self, store: &mut Store, (x, y): Cell, state: u8) -> Result<(), Full> {
         if self.leaves.len() == self.leaves.capacity() {
             store.reserve(&mut self.reservation, self.leaves.len() * BYTES_PER_MAPPED_LEAF)?;
             self.leaves.try_reserve(1)?;
@@ -229,7 +261,13 @@ impl LeafMap {
         let (level, last) = (layout.leaf_level(), layout.leaf_side() as i64 - 1);
         let strip = ((i128::from(y) - i128::from(FIRST_ROW)) >> level) as i64;
         let leaf = self.leaves.entry((x >> level, strip)).or_default();
-        layout.set_live(leaf, (y.wrapping_sub(FIRST_ROW) & last) as usize, 1 << (x & last));
+        let (x, y) = ((x & last) as usize, (y.wrapping_sub(FIRST_ROW) & last) as usize);
+        if (layout != Layout::Bits || state == 0) && layout.state(leaf, x, y) != 0 {
+            let mut old = Leaf::EMPTY;
+            layout.set_state(&mut old, y, 1 << x, 1);
+            *leaf = layout.difference(leaf, &old);
+        }
+        layout.set_state(leaf, y, 1 << x, state);
         Ok(())
     }
 
@@ -246,13 +284,23 @@ impl LeafMap {
 }
 
 impl Tree {
+    /// Each cell gets state 1.
     pub fn from_cells(
         store: &mut Store,
         cells: impl IntoIterator<Item = Cell>,
         offset: &Point,
     ) -> Result<Self, Full> {
+        Self::from_states(store, cells.into_iter().map(|cell| (cell, 1)), offset)
+    }
+
+    /// Every state must be live.
+    pub fn from_states(
+        store: &mut Store,
+        cells: impl IntoIterator<Item = (Cell, u8)>,
+        offset: &Point,
+    ) -> Result<Self, Full> {
         let mut leaves = LeafMap::new(store);
-        cells.into_iter().try_for_each(|cell| leaves.set(store, cell))?;
+        cells.into_iter().try_for_each(|(cell, state)| leaves.set(store, cell, state))?;
         leaves.into_tree(store, offset)
     }
 

@@ -1,7 +1,7 @@
 //! Reading cells out of a tree.
 
 use super::Tree;
-use crate::geometry::{Cell, Level, NW, Point, QUADRANTS, Rect, SW, side};
+use crate::geometry::{Cell, Level, NW, Point, QUADRANTS, Rect, SW, low_word, side};
 use crate::store::{Epoch, Id, Store};
 use num_bigint::{BigInt, Sign};
 
@@ -11,22 +11,17 @@ pub(crate) struct Strip {
     pub squares: Vec<(i64, Id)>,
 }
 
-fn low_word(number: &BigInt) -> i64 {
-    let magnitude = number.iter_u64_digits().next().unwrap_or(0) as i64;
-    if number.sign() == Sign::Minus { magnitude.wrapping_neg() } else { magnitude }
-}
-
 impl Tree {
-    pub fn get(self, store: &Store, cell: &Point) -> bool {
+    pub fn state(self, store: &Store, cell: &Point) -> u8 {
         let offset = cell.minus(&self.corner());
         let is_outside = |at: &BigInt| at.sign() == Sign::Minus || at.bits() > self.level.into();
         if is_outside(&offset.x) || is_outside(&offset.y) {
-            return false;
+            return 0;
         }
         let layout = store.layout();
         let leaf = store.leaf(self.square_at(store, &offset, layout.leaf_level()));
         let [x, y] = [&offset.x, &offset.y].map(|at| low_word(at) as usize % layout.leaf_side());
-        layout.live_row(&leaf, y) >> x & 1 != 0
+        layout.state(&leaf, x, y)
     }
 
     /// The square of `level` that holds the cell at `offset` from the tree's corner.
@@ -97,6 +92,18 @@ impl Tree {
             store.layout().cells(store.leaf(id)).map(move |(x, y)| (left + x, top + y))
         })
     }
+
+    /// The same, each with its state.
+    pub fn flat_states<'a>(
+        self,
+        store: &'a Store,
+        origin: &Point,
+    ) -> impl Iterator<Item = (Cell, u8)> + use<'a> {
+        self.leaves(store, origin).flat_map(|((left, top), id)| {
+            let cells = store.layout().states(store.leaf(id));
+            cells.map(move |((x, y), state)| ((left.wrapping_add(x), top.wrapping_add(y)), state))
+        })
+    }
 }
 
 /// A walk over the live cells in a rectangle, at any distance, that holds one path of the tree.
@@ -118,8 +125,8 @@ impl CellCursor {
         }
     }
 
-    /// The cells of the next leaf that has any, or `None` at the end. `tree` must hold the same cells each time.
-    pub fn next_cells(&mut self, store: &Store, tree: Tree) -> Option<Vec<(BigInt, BigInt)>> {
+    /// The cells and states of the next leaf that has any, or `None` at the end. `tree` must hold the same cells each time.
+    pub fn next_cells(&mut self, store: &Store, tree: Tree) -> Option<Vec<(BigInt, BigInt, u8)>> {
         if std::mem::replace(&mut self.epoch, store.epoch()) != store.epoch() {
             for (id, level, corner) in &mut self.stack {
                 *id = tree.square_at(store, &corner.minus(&tree.corner()), *level);
@@ -133,8 +140,10 @@ impl CellCursor {
                 continue;
             }
             if level == layout.leaf_level() {
-                let cells = layout.cells(store.leaf(id)).map(|(dx, dy)| (&x + dx, &y + dy));
-                let is_inside = |(x, y): &(BigInt, BigInt)| {
+                let cells = layout
+                    .states(store.leaf(id))
+                    .map(|((dx, dy), state)| (&x + dx, &y + dy, state));
+                let is_inside = |(x, y, _): &(BigInt, BigInt, u8)| {
                     (min_x..=max_x).contains(&x) && (min_y..=max_y).contains(&y)
                 };
                 return Some(cells.filter(is_inside).collect());

@@ -1,20 +1,24 @@
 //! Set operations and cropping.
 
 use super::{Memo, Tree, deeper};
-use crate::geometry::{Axis, Level, Rect, side};
+use crate::geometry::{Axis, Level, Point, Rect, low_word, side};
 use crate::store::{Full, Id, Question, Store};
 use num_bigint::{BigInt, Sign};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SetOperation {
+    /// Where both are live, the second gives the state.
     Union,
+    /// The cells of the first that are dead in the second.
     Difference,
+    /// The cells of the first that have another state in the second.
+    Unmatched,
 }
 
 fn combine(store: &mut Store, how: SetOperation, a: Id, b: Id, level: Level) -> Result<Id, Full> {
     match how {
         SetOperation::Union if a.is_empty() || a == b => return Ok(b),
-        SetOperation::Difference if a.is_empty() || a == b => return Ok(Id::EMPTY),
+        _ if a.is_empty() || a == b => return Ok(Id::EMPTY),
         _ if b.is_empty() => return Ok(a),
         _ => {}
     }
@@ -24,11 +28,13 @@ fn combine(store: &mut Store, how: SetOperation, a: Id, b: Id, level: Level) -> 
         return store.add_leaf(&match how {
             SetOperation::Union => layout.union(&a, &b),
             SetOperation::Difference => layout.difference(&a, &b),
+            SetOperation::Unmatched => layout.unmatched(&a, &b),
         });
     }
     let question = match how {
         SetOperation::Union => Question::Union,
         SetOperation::Difference => Question::Difference,
+        SetOperation::Unmatched => Question::Unmatched,
     };
     let job = store.join(question.about(a, b))?;
     if !store.node(job).result().is_known() {
@@ -58,7 +64,7 @@ impl Cut {
         }
         let layout = store.layout();
         if level == layout.leaf_level() {
-            let at = self.at.iter_u32_digits().next().unwrap_or(0) as usize % layout.leaf_side();
+            let at = low_word(&self.at) as usize % layout.leaf_side();
             let kept = if self.keep_far { u64::MAX << at } else { !(u64::MAX << at) };
             return store.add_leaf(&layout.masked(&store.leaf(id), self.axis, kept));
         }
@@ -86,24 +92,31 @@ impl Tree {
     }
 
     pub fn cropped(mut self, store: &mut Store, rect: &Rect) -> Result<Self, Full> {
-        let corner = self.corner();
-        for (axis, at, keep_far) in [
-            (Axis::X, &rect.min_x - &corner.x, true),
-            (Axis::X, &rect.max_x + 1 - &corner.x, false),
-            (Axis::Y, &rect.min_y - &corner.y, true),
-            (Axis::Y, &rect.max_y + 1 - &corner.y, false),
-        ] {
-            let (all_far, all_near) = (at.sign() != Sign::Plus, at >= side(self.level));
-            if !all_far && !all_near {
-                self.id = Cut { axis, at, keep_far, memo: Memo::default() }.apply(
-                    store,
-                    self.id(store),
-                    self.level,
-                )?;
-            } else if all_far != keep_far {
-                return Ok(Self::EMPTY);
-            }
+        let Some(cuts) = cuts(rect, &self.corner(), self.level) else { return Ok(Self::EMPTY) };
+        for (axis, at, keep_far) in cuts {
+            let mut cut = Cut { axis, at, keep_far, memo: Memo::default() };
+            self.id = cut.apply(store, self.id(store), self.level)?;
         }
         self.trimmed(store)
     }
+}
+
+/// The sides of `rect` that cross a square, or `None` if the two do not meet. Each has the first
+/// coordinate of its far side, counted from the square's corner, and whether that side is kept.
+pub(super) fn cuts(rect: &Rect, corner: &Point, level: Level) -> Option<Vec<(Axis, BigInt, bool)>> {
+    let mut cuts = Vec::new();
+    for (axis, at, keep_far) in [
+        (Axis::X, &rect.min_x - &corner.x, true),
+        (Axis::X, &rect.max_x + 1 - &corner.x, false),
+        (Axis::Y, &rect.min_y - &corner.y, true),
+        (Axis::Y, &rect.max_y + 1 - &corner.y, false),
+    ] {
+        let (all_far, all_near) = (at.sign() != Sign::Plus, at >= side(level));
+        if !all_far && !all_near {
+            cuts.push((axis, at, keep_far));
+        } else if all_far != keep_far {
+            return None;
+        }
+    }
+    Some(cuts)
 }

@@ -1,6 +1,6 @@
 //! A hash of a pattern's shape that does not depend on where the pattern is.
 //!
-//! It is the sum of X^x · Y^y over the live cells, modulo a prime. A shift multiplies the sum by
+//! It is the sum of state · X^x · Y^y over the cells, modulo a prime. A shift multiplies the sum by
 //! one term, so dividing by the term of the box's corner cancels it. Equal fingerprints only
 //! suggest equal shapes.
 
@@ -44,11 +44,14 @@ struct Polynomial {
 
 impl Measure for Polynomial {
     fn leaf(&self, layout: Layout, leaf: &Leaf) -> u64 {
-        let term = |(y, &down): (usize, &u64)| {
-            let [low, high, ..] = layout.live_row(leaf, y).to_le_bytes().map(usize::from);
-            product(self.bytes[0][low] + self.bytes[1][high], down)
+        let of_plane = |plane: usize| {
+            let term = |(y, &down): (usize, &u64)| {
+                let [low, high, ..] = layout.row(leaf, plane, y).to_le_bytes().map(usize::from);
+                product(self.bytes[0][low] + self.bytes[1][high], down)
+            };
+            reduce(self.rows[..layout.leaf_side()].iter().enumerate().map(term).sum())
         };
-        reduce(self.rows[..layout.leaf_side()].iter().enumerate().map(term).sum())
+        reduce((0..layout.planes()).map(|plane| u128::from(of_plane(plane)) << plane).sum())
     }
 
     fn node(&self, level: Level, [nw, ne, sw, se]: Quad<u64>) -> u64 {

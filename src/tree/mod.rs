@@ -6,22 +6,32 @@ mod bounds;
 mod build;
 mod cells;
 mod combine;
+mod density;
+mod equality;
 mod fingerprint;
 mod joiner;
 mod measure;
 mod memo;
 mod pipeline;
+mod places;
+mod planes;
+mod squares;
+mod state_counts;
 #[cfg(test)]
 mod tests;
 mod transform;
+mod unroll;
 
 pub(crate) use build::{LeafMap, RowBuilder};
 pub(crate) use cells::CellCursor;
 pub(crate) use combine::SetOperation;
+pub(crate) use density::{Density, Rgb, mean_colour};
 pub(crate) use fingerprint::Fingerprints;
-pub(crate) use measure::Density;
 pub(crate) use memo::Memo;
 pub(crate) use pipeline::{Pipeline, Stage};
+pub(crate) use places::{Block, Place, Places, Scanner, Set};
+pub(crate) use squares::quadrants;
+pub(crate) use transform::Copying;
 
 use crate::error::{Error, Result};
 use crate::geometry::{FIRST_ROW, Level, MAX_LEVEL, Point, QUADRANTS, Rect, opposite, side};
@@ -136,6 +146,9 @@ impl Tree {
     pub fn expanded(self, store: &mut Store, level: Level) -> Result<Self, Full> {
         if level <= self.level {
             return Ok(self);
+        }
+        if self.is_empty() {
+            return Ok(Self::new(store, Id::EMPTY, level));
         }
         let mut quad = store.children(self.id(store));
         for _ in self.level..level {

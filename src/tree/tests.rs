@@ -45,7 +45,7 @@ fn a_walk_over_cells_goes_on_after_a_collection() {
     let mut cursor = CellCursor::new(store, tree, Rect::new(0, 0, 300, 300).unwrap());
     let mut found = Cells::new();
     while let Some(some) = cursor.next_cells(store, root.tree()) {
-        found.extend(some.iter().map(|(x, y)| (x.try_into().unwrap(), y.try_into().unwrap())));
+        found.extend(some.iter().map(|(x, y, _)| (x.try_into().unwrap(), y.try_into().unwrap())));
         store.keep_only_roots();
     }
     assert_eq!(found, cells);
@@ -109,7 +109,7 @@ proptest! {
         for (down, gap, len) in runs {
             // Some gaps reach past the leaves that are kept in an array.
             (x, y) = (if down == 0 { x } else { 0 } + if gap % 7 == 0 { gap << 20 } else { gap }, y + down * down * down);
-            builder.run(store, x, y, len).unwrap();
+            builder.run(store, (x, y), len, 1).unwrap();
             cells.extend((x..x + len).map(|x| (x0 + x as i64, y0 + y as i64)));
             x += len;
         }

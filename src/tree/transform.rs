@@ -1,22 +1,23 @@
 //! Shifts, reflections, and copies between stores.
 
-use super::{Memo, SetOperation, Tree, deeper};
-use crate::geometry::{Level, NE, NW, Point, QUADRANTS, Quad, SE, SW, side};
+use super::planes::Planes;
+use super::{Memo, Root, SetOperation, Tree, deeper};
+use crate::geometry::{Level, NE, NW, Point, QUADRANTS, Quad, SE, SW, low_word, side};
 use crate::leaf::Leaf;
 use crate::rule::{Grid, Orientation, Topology};
-use crate::store::{Full, Id, Store};
+use crate::store::{Full, Id, PerEpoch, Store};
 use num_bigint::BigInt;
 use num_integer::Integer;
 
 /// Takes from a node the square of half its side at an offset, which is the same along each level.
-struct Window {
+struct Window<'a> {
     offset: Point,
     /// Squares up to this level are moved whole.
     aligned: u64,
-    memo: Memo<Id>,
+    memo: &'a mut Memo<Id>,
 }
 
-impl Window {
+impl Window<'_> {
     fn of(&mut self, store: &mut Store, id: Id, level: Level) -> Result<Id, Full> {
         let quad = store.children(id);
         if id.is_empty() || u64::from(level - 1) <= self.aligned {
@@ -25,7 +26,7 @@ impl Window {
         let layout = store.layout();
         if level == layout.block_level() {
             let [x, y] = [&self.offset.x, &self.offset.y]
-                .map(|at| at.iter_u32_digits().next().unwrap_or(0) as usize % layout.leaf_side());
+                .map(|at| low_word(at) as usize % layout.leaf_side());
             return store.add_leaf(&layout.window(&store.block(id), x, y));
         }
         if let Some(known) = self.memo.get(id) {
@@ -51,7 +52,7 @@ struct Rebuild<'a, F> {
     source: Option<&'a Store>,
     order: Quad<usize>,
     leaf: F,
-    memo: Memo<Id>,
+    memo: &'a mut Memo<Id>,
 }
 
 impl<F: Fn(&Leaf) -> Leaf> Rebuild<'_, F> {
@@ -59,6 +60,9 @@ impl<F: Fn(&Leaf) -> Leaf> Rebuild<'_, F> {
         let source = self.source.unwrap_or(store);
         if id.is_empty() {
             return Ok(id);
+        }
+        if level == Planes::LEVEL && source.layout() != store.layout() {
+            return Planes::of(source, id).interned(store);
         }
         if level == source.layout().leaf_level() {
             let leaf = (self.leaf)(&source.leaf(id));
@@ -77,12 +81,43 @@ impl<F: Fn(&Leaf) -> Leaf> Rebuild<'_, F> {
     }
 }
 
+/// A copy between stores that is made in stages, so that its caller can poll between them.
+#[derive(Default)]
+pub(crate) struct Copying(PerEpoch<PerEpoch<Memo<Id>>>);
+
+impl Copying {
+    const STAGE_NODES: usize = 1 << 17;
+
+    /// Copies some more of `tree`, and gives the result once it is whole.
+    pub fn go_on(
+        &mut self,
+        tree: Tree,
+        source: &Store,
+        store: &mut Store,
+    ) -> Result<Option<Root>, Full> {
+        let memo = self.0.of(source.epoch()).of(store.epoch());
+        let copy =
+            store.allowing(Self::STAGE_NODES, |store| tree.copied_resuming(source, store, memo))?;
+        Ok(copy.map(|tree| Root::new(store, tree)))
+    }
+}
+
 impl Tree {
     pub fn shifted(self, store: &mut Store, by: &Point) -> Result<Self, Full> {
+        self.shifted_resuming(store, by, &mut Memo::default())
+    }
+
+    /// [`Self::shifted`], going on from what an interrupted call for the same shift left in `memo`.
+    pub fn shifted_resuming(
+        self,
+        store: &mut Store,
+        by: &Point,
+        memo: &mut Memo<Id>,
+    ) -> Result<Self, Full> {
         if self.is_empty() || *by == Point::default() {
             return Ok(self);
         }
-        let level = self.level.max(by.x.bits().max(by.y.bits()) as Level + 1) + 1;
+        let level = self.level.max(by.bits() + 1) + 1;
         let source = self.expanded(store, level + 1)?;
         let offset = Point::new(side(level - 1), side(level - 1)).minus(by);
         let aligned = [&offset.x, &offset.y]
@@ -90,11 +125,7 @@ impl Tree {
             .filter_map(BigInt::trailing_zeros)
             .min()
             .unwrap_or(u64::MAX);
-        let id = Window { offset, aligned, memo: Memo::default() }.of(
-            store,
-            source.id(store),
-            source.level,
-        )?;
+        let id = Window { offset, aligned, memo }.of(store, source.id(store), source.level)?;
         Self::new(store, id, level).trimmed(store)
     }
 
@@ -109,27 +140,40 @@ impl Tree {
 
     /// Turned about the tree's own centre.
     pub fn oriented(self, store: &mut Store, orientation: Orientation) -> Result<Self, Full> {
+        self.oriented_resuming(store, orientation, &mut Memo::default())
+    }
+
+    /// [`Self::oriented`], going on from what an interrupted call for the same turn left in `memo`.
+    pub fn oriented_resuming(
+        self,
+        store: &mut Store,
+        orientation: Orientation,
+        memo: &mut Memo<Id>,
+    ) -> Result<Self, Full> {
         let Orientation { mirror_x, mirror_y, transpose } = orientation;
         let mirror = usize::from(mirror_x) | usize::from(mirror_y) << 1;
         let order = if transpose { [NW, SW, NE, SE] } else { QUADRANTS }.map(|q| q ^ mirror);
         let layout = store.layout();
         let leaf = |leaf: &Leaf| layout.oriented(leaf, orientation);
-        let id = Rebuild { source: None, order, leaf, memo: Memo::default() }.of(
-            store,
-            self.id(store),
-            self.level,
-        )?;
+        let id =
+            Rebuild { source: None, order, leaf, memo }.of(store, self.id(store), self.level)?;
         Ok(Self { id, ..self })
     }
 
-    /// This tree of `source`, as a tree of `store`.
+    /// This tree of `source`, as a tree of `store`. States lose the high bits that its layout has no
+    /// planes for, so with two states the odd ones live.
     pub fn copied(self, source: &Store, store: &mut Store) -> Result<Self, Full> {
-        let mut copy = Rebuild {
-            source: Some(source),
-            order: QUADRANTS,
-            leaf: |leaf: &Leaf| *leaf,
-            memo: Memo::default(),
-        };
+        self.copied_resuming(source, store, &mut Memo::default())
+    }
+
+    fn copied_resuming(
+        self,
+        source: &Store,
+        store: &mut Store,
+        memo: &mut Memo<Id>,
+    ) -> Result<Self, Full> {
+        let mut copy =
+            Rebuild { source: Some(source), order: QUADRANTS, leaf: |leaf: &Leaf| *leaf, memo };
         let id = copy.of(store, self.id(source), self.level)?;
         Ok(Self::new(store, id, self.level))
     }

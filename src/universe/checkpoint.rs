@@ -1,21 +1,27 @@
 //! Checkpoints: macrocell files with one comment that says whose they are and that they are whole.
 //!
-//! The comment is `farlife checkpoint 1 from DIGEST@GENERATION at DIGEST@GENERATION`.
+//! The comment is `farlife checkpoint 1 from DIGEST@GENERATION at DIGEST@GENERATION`. Under a rule
+//! from a file it has version 2, and ends in `rule FINGERPRINT`.
 
 use super::{Loader, Universe};
+use crate::engine::Control;
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::{Format, Output};
+use crate::format::{CHECKPOINT_MARK as MARK, Format, Output};
+use crate::rule::Rule;
+use num_bigint::BigUint;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-const MARK: &str = "farlife checkpoint ";
-const VERSION: &str = "1";
+/// With less time between saves, a step might never end.
+const LEAST_GAP: Duration = Duration::from_millis(10);
 
 /// A file that holds how far a run has come, so that another process can go on from there.
 ///
 /// It is a macrocell file, which Golly opens, and is gzipped if its name ends in `.gz`. It records
-/// the pattern that the run started from, and is refused to any other run.
+/// the pattern that the run started from, and is refused to any other run. It always opens with all
+/// its states.
 ///
 /// ```
 /// use farlife::{Checkpoint, Universe};
@@ -44,6 +50,29 @@ fn stamp(universe: &Universe) -> String {
     format!("{:016x}@{}", universe.digest(), universe.generation())
 }
 
+fn fingerprint(rule: &Rule) -> Option<String> {
+    rule.fingerprint().map(|hash| format!("{hash:016x}"))
+}
+
+/// What the comment says, after the words that mark it.
+struct Mark<'a> {
+    from: &'a str,
+    at: &'a str,
+    fingerprint: Option<&'a str>,
+}
+
+impl<'a> Mark<'a> {
+    fn parse(text: &'a str) -> Option<Self> {
+        match text.split(' ').collect::<Vec<_>>()[..] {
+            ["1", "from", from, "at", at] => Some(Self { from, at, fingerprint: None }),
+            ["2", "from", from, "at", at, "rule", hash] => {
+                Some(Self { from, at, fingerprint: Some(hash) })
+            }
+            _ => None,
+        }
+    }
+}
+
 impl Checkpoint {
     /// Takes the file at `path`, which need not exist, until this and its clones are dropped. It
     /// changes nothing.
@@ -64,7 +93,7 @@ impl Checkpoint {
     /// The last saved state of the run from `start`, or `start` itself if there is no file yet.
     ///
     /// The result has the engine, the threads and the memory limit of `start`. Fails for a file that
-    /// is damaged, or of another pattern or rule.
+    /// is damaged, or of another pattern or rule, and if the rule's file has changed what it does.
     pub fn resume(&mut self, start: Universe) -> Result<Universe> {
         self.resume_through(start, |file| file)
     }
@@ -97,33 +126,76 @@ impl Checkpoint {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(start),
             file => file.map_err(|error| unreadable(error.into()))?,
         };
-        let loader = Loader::new().memory_shared_with(&start);
         let (rule, settings) = (start.rule().clone(), start.settings);
+        let loader = Loader::new().memory_shared_with(&start).expecting(rule.clone());
         // The saved state may need all of the memory.
         drop(start);
         let mut saved = Universe { settings, ..loader.read(wrap(file)).map_err(unreadable)? };
 
         let mark = saved.comments().iter().rev().find_map(|comment| comment.strip_prefix(MARK));
         let now = stamp(&saved);
-        let why = match mark.unwrap_or_default().split(' ').collect::<Vec<_>>()[..] {
-            [VERSION, "from", _, "at", at] if at != now => {
+        let why = match mark.map(Mark::parse) {
+            None => "it is not a checkpoint, or has lost the comment that marks one".into(),
+            Some(None) => String::from("it is damaged, or was written by a later release"),
+            Some(Some(mark)) if mark.at != now => {
                 "it is damaged: its cells are not those that were saved".into()
             }
             // A run may also start from a copy of its checkpoint.
-            [VERSION, "from", from, "at", _] if from != origin && now != origin => {
+            Some(Some(mark)) if mark.from != origin && now != origin => {
                 "it belongs to another pattern".into()
             }
-            [VERSION, "from", _, "at", _] if *saved.rule() != rule => {
+            Some(_) if *saved.rule() != rule => {
                 format!("it has the rule {}, not {rule}", saved.rule())
             }
-            [VERSION, "from", _, "at", _] => {
+            Some(Some(mark)) if mark.fingerprint != fingerprint(&rule).as_deref() => {
+                format!("the rule file of {rule} has changed since it was saved")
+            }
+            Some(_) => {
                 Self::unmark(&mut saved);
                 return Ok(saved);
             }
-            [""] => "it is not a checkpoint, or has lost the comment that marks one".into(),
-            _ => String::from("it is damaged, or was written by a later release"),
         };
         Err(Error::invalid(why).in_file(&self.path))
+    }
+
+    /// Advances `universe` to the generation `target`, and saves it at intervals of `every`.
+    ///
+    /// A save that fails goes to `on_failure`, and is tried again at the next. The caller makes the
+    /// last [`save`](Self::save), however this ends.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Universe::advance_with`], and if it is past `target` already.
+    pub fn run(
+        &self,
+        universe: &mut Universe,
+        target: &BigUint,
+        control: &mut Control,
+        every: Duration,
+        mut on_failure: impl FnMut(Error),
+    ) -> Result<()> {
+        if universe.generation() > target {
+            let why = format!("it is at generation {}, past {target}", universe.generation());
+            return Err(Error::invalid(why).in_file(&self.path));
+        }
+        let (started, mut gap) = (Instant::now(), every.max(LEAST_GAP));
+        while universe.generation() < target {
+            let before = universe.generation().clone();
+            let (is_paused, outcome) = control.after(started.elapsed(), |control| {
+                (control.at_most(gap), universe.advance_with(target - &before, control))
+            });
+            match outcome {
+                Err(error) if is_paused && error.kind() == ErrorKind::TimedOut => {}
+                outcome => return outcome,
+            }
+            if *universe.generation() == before {
+                // The pause came before one generation was done.
+                gap = gap.saturating_mul(2);
+            } else {
+                self.save(universe).unwrap_or_else(&mut on_failure);
+            }
+        }
+        Ok(())
     }
 
     /// Replaces the file. After a failure or a crash at any moment, it is the old one or the new one.
@@ -134,7 +206,11 @@ impl Checkpoint {
             return Err(Error::invalid("a checkpoint must be resumed before it is saved")
                 .in_file(&self.path));
         };
-        let mark = format!("{MARK}{VERSION} from {origin} at {}", stamp(universe));
+        let span = format!("from {origin} at {}", stamp(universe));
+        let mark = match fingerprint(universe.rule()) {
+            None => format!("{MARK}1 {span}"),
+            Some(hash) => format!("{MARK}2 {span} rule {hash}"),
+        };
         let mut marked = universe.clone();
         marked.set_comments([mark].into_iter().chain(own_comments(universe)).collect());
         self.file.replace(|out| marked.write(out, Format::Macrocell)).map(drop)

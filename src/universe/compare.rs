@@ -1,73 +1,23 @@
 //! Comparing two patterns on their trees.
 
-use super::Universe;
+use super::{SYMMETRIES, Symmetry, Universe};
 use crate::error::Result;
 use crate::geometry::Point;
+use crate::layout::Layout;
 use crate::rule::Orientation;
 use crate::store::{Full, Store};
 use crate::tree::{Root, SetOperation};
 use num_bigint::{BigInt, BigUint};
-use std::fmt;
-
-/// A rotation or reflection about the cell (0, 0), as seen with y growing downward.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Symmetry {
-    /// (x, y) stays.
-    Identity,
-    /// (x, y) becomes (−y, x).
-    RotateClockwise,
-    /// (x, y) becomes (−x, −y).
-    RotateHalf,
-    /// (x, y) becomes (y, −x).
-    RotateAnticlockwise,
-    /// (x, y) becomes (−x, y).
-    FlipX,
-    /// (x, y) becomes (x, −y).
-    FlipY,
-    /// (x, y) becomes (y, x).
-    FlipDiagonal,
-    /// (x, y) becomes (−y, −x).
-    FlipAntidiagonal,
-}
-
-/// The variant's name in snake case, such as `rotate_clockwise`.
-impl fmt::Display for Symmetry {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(match self {
-            Self::Identity => "identity",
-            Self::RotateClockwise => "rotate_clockwise",
-            Self::RotateHalf => "rotate_half",
-            Self::RotateAnticlockwise => "rotate_anticlockwise",
-            Self::FlipX => "flip_x",
-            Self::FlipY => "flip_y",
-            Self::FlipDiagonal => "flip_diagonal",
-            Self::FlipAntidiagonal => "flip_antidiagonal",
-        })
-    }
-}
-
-/// In the order of [`Orientation::all`].
-const SYMMETRIES: [Symmetry; 8] = {
-    use Symmetry::*;
-    [
-        Identity,
-        FlipX,
-        FlipY,
-        RotateHalf,
-        FlipDiagonal,
-        RotateAnticlockwise,
-        RotateClockwise,
-        FlipAntidiagonal,
-    ]
-};
+use std::cmp::max_by_key;
+use std::hash::{Hash, Hasher};
 
 /// How the cells of two patterns relate. Rules and generations play no part.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Comparison {
-    /// The live cells of the first that are dead in the second, where they stand.
+    /// The live cells of the first that are dead or in another state in the second, where they stand.
     pub only_in_first: BigUint,
-    /// The live cells of the second that are dead in the first.
+    /// The live cells of the second that are dead or in another state in the first.
     pub only_in_second: BigUint,
     /// A symmetry, and then a shift (x, y), that turn the first into the second, if there are any.
     /// A shift alone is preferred.
@@ -89,18 +39,13 @@ impl Universe {
     /// # Ok::<(), farlife::Error>(())
     /// ```
     pub fn compare(&self, other: &Self) -> Result<Comparison> {
-        let mut store = Store::new(self.budget(), self.read(|store, _| store.layout()))?;
-        let mut copy = |from: &Self| {
-            let mut attempt = || {
-                Root::make(&mut store, |store| from.read(|source, tree| tree.copied(source, store)))
-            };
-            // A cache cannot give up its results while it is being read.
-            attempt().or_else(|error| if self.budget().reclaim() { attempt() } else { Err(error) })
-        };
-        let (first, second) = (copy(self)?, copy(other)?);
+        let [own, others] = [self, other].map(|universe| Layout::of(universe.rule()));
+        let mut store =
+            Store::new(self.budget(), max_by_key(own, others, |layout| layout.planes()))?;
+        let (first, second) = (self.copy_into(&mut store)?, other.copy_into(&mut store)?);
         let mut only_in = |a: &Root, b: &Root| {
             store.with_room(|store| {
-                Ok(a.tree().combined(store, SetOperation::Difference, b.tree())?.population(store))
+                Ok(a.tree().combined(store, SetOperation::Unmatched, b.tree())?.population(store))
             })
         };
         let (only_in_first, only_in_second) =
@@ -117,6 +62,29 @@ impl Universe {
             }
         }
         Ok(Comparison { only_in_first, only_in_second, congruence })
+    }
+}
+
+/// Universes are equal if they have equal rules, and the same cells in the same places and states.
+///
+/// Generations play no part, except under a rule whose background blinks, where both must be even or
+/// both odd. In one cache it takes constant time, and otherwise time that follows the tree.
+impl PartialEq for Universe {
+    fn eq(&self, other: &Self) -> bool {
+        let (first, second) = if self.locks_before(other) { (self, other) } else { (other, self) };
+        self.rule() == other.rule()
+            && self.has_live_background() == other.has_live_background()
+            && first
+                .read(|store, tree| second.read(|others, same| tree.equals(store, same, others)))
+    }
+}
+
+impl Eq for Universe {}
+
+/// It hashes the [`digest`](Universe::digest).
+impl Hash for Universe {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.digest().hash(hasher);
     }
 }
 

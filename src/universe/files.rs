@@ -1,15 +1,15 @@
 //! Loading and saving.
 
-use super::{Origin, Universe};
+use super::{Origin, Universe, Workspace};
 use crate::engine::Settings;
 use crate::error::{Error, Result};
-use crate::format::{self, Document, Format, Output, Saved};
+use crate::format::{self, Document, Format, Named, Options, Output, Saved};
 use crate::layout::Layout;
-use crate::rule::Rule;
+use crate::rule::{Rule, Search};
 use crate::store::{Budget, Store, default_memory_limit};
 use std::fs::File;
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Options for reading patterns.
@@ -21,11 +21,11 @@ use std::sync::Arc;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Loader {
-    rule: Option<Rule>,
-    wrap: bool,
+    pub(crate) options: Options,
     memory_limit: Option<usize>,
     shared_budget: Option<Budget>,
     threads: Option<usize>,
+    workspace: Option<Workspace>,
 }
 
 impl Loader {
@@ -36,26 +36,99 @@ impl Loader {
 
     /// Replaces the file's rule. If the cells then lie off its grid, they are centred on it.
     #[must_use]
-    pub fn rule(self, rule: Rule) -> Self {
-        Self { rule: Some(rule), ..self }
+    pub fn rule(mut self, rule: Rule) -> Self {
+        self.options.replacement = Some(Named::Rule(rule));
+        self
+    }
+
+    /// [`rule`](Self::rule), for a rule that is read with each pattern, as if its file had named it.
+    /// So it may be defined inside the pattern or beside it.
+    #[must_use]
+    pub fn rule_named(mut self, text: impl Into<String>) -> Self {
+        self.options.replacement = Some(Named::Text(text.into()));
+        self
+    }
+
+    /// Adds a folder of `.rule`, `.table` and `.tree` files.
+    ///
+    /// A named rule is looked for inside the pattern, in these folders in turn, in the pattern's own
+    /// folder, in `FARLIFE_RULES`, among the built-in rules, and in Golly's usual folders.
+    #[must_use]
+    pub fn rule_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.options.search.folders.push(folder.into());
+        self
+    }
+
+    /// Keeps the marks and trails of a History or Super pattern, and runs that rule.
+    ///
+    /// Otherwise only its live cells are read, unless it has state 6, which changes what they do.
+    ///
+    /// ```
+    /// let text = "x = 3, y = 1, rule = LifeHistory\nABC!".as_bytes();
+    /// assert_eq!(farlife::Loader::new().read(text)?.state(2, 0), 1);
+    /// assert_eq!(farlife::Loader::new().all_states(true).read(text)?.state(2, 0), 3);
+    /// # Ok::<(), farlife::Error>(())
+    /// ```
+    #[must_use]
+    pub fn all_states(mut self, all_states: bool) -> Self {
+        self.options.all_states = all_states;
+        self
+    }
+
+    /// Reads a rule with this loader's [folders](Self::rule_folder) and its choice of
+    /// [`all_states`](Self::all_states).
+    ///
+    /// ```
+    /// let loader = farlife::Loader::new().all_states(true);
+    /// assert_eq!(loader.parse_rule("LifeHistory")?.states(), 7);
+    /// # Ok::<(), farlife::Error>(())
+    /// ```
+    pub fn parse_rule(&self, text: &str) -> Result<Rule> {
+        let rule = Rule::find(text, &self.search())?;
+        Ok(rule.without_marks().filter(|_| !self.options.all_states).unwrap_or(rule))
+    }
+
+    fn search(&self) -> Search {
+        let memory_limit = self.shared_budget.as_ref().map(Budget::limit).or(self.memory_limit);
+        Search { memory_limit, ..self.options.search.clone() }
+    }
+
+    /// The shared budget, or else a new one.
+    pub(crate) fn budget(&self) -> Budget {
+        let own_budget = || Budget::new(self.memory_limit.unwrap_or_else(default_memory_limit));
+        self.shared_budget.clone().unwrap_or_else(own_budget)
+    }
+
+    /// Takes `rule` without looking it up, if the file names it.
+    pub(super) fn expecting(mut self, rule: Rule) -> Self {
+        self.options.expected = Some(rule);
+        self
     }
 
     /// Runs the pattern on a torus as large as its picture or its RLE header.
     #[must_use]
-    pub fn wrap(self, wrap: bool) -> Self {
-        Self { wrap, ..self }
+    pub fn wrap(mut self, wrap: bool) -> Self {
+        self.options.wrap = wrap;
+        self
     }
 
     /// Sets the memory ceiling in bytes, for reading and afterwards.
     #[must_use]
     pub fn memory_limit(self, bytes: usize) -> Self {
-        Self { memory_limit: Some(bytes), shared_budget: None, ..self }
+        Self { memory_limit: Some(bytes), shared_budget: None, workspace: None, ..self }
     }
 
     /// Puts what it reads under the memory ceiling of `universe`, so that one limit holds for all together.
     #[must_use]
     pub fn memory_shared_with(self, universe: &Universe) -> Self {
-        Self { shared_budget: Some(universe.budget().clone()), ..self }
+        Self { shared_budget: Some(universe.budget().clone()), workspace: None, ..self }
+    }
+
+    /// Puts what it reads in `workspace`, and reads under its memory ceiling.
+    #[must_use]
+    pub fn workspace(self, workspace: &Workspace) -> Self {
+        let shared_budget = Some(workspace.budget().clone());
+        Self { shared_budget, workspace: Some(workspace.clone()), ..self }
     }
 
     /// Sets how many threads it may use, for reading and afterwards. The default is the number of cores.
@@ -64,27 +137,32 @@ impl Loader {
         Self { threads: Some(threads), ..self }
     }
 
-    /// Reads a file.
+    /// Reads a file, whose folder is searched for its rule too.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Universe> {
         let path = path.as_ref();
+        let folder = path.parent().unwrap_or(path);
         File::open(path)
             .map_err(Error::from)
-            .and_then(|file| self.read(file))
+            .and_then(|file| self.clone().rule_folder(folder).read(file))
             .map_err(|error| error.in_file(path))
     }
 
     /// Reads a stream to its end. The content decides the format, and gzip is undone.
     pub fn read(&self, mut input: impl Read) -> Result<Universe> {
-        let own_budget = || Budget::new(self.memory_limit.unwrap_or_else(default_memory_limit));
-        let mut store =
-            Store::new(&self.shared_budget.clone().unwrap_or_else(own_budget), Layout::Bits)?;
+        let mut store = Store::new(&self.budget(), Layout::Bits)?;
         let mut settings = Settings::default();
         settings.set_threads(self.threads.unwrap_or(settings.threads()));
         store.set_threads(settings.threads());
+        let options = Options { search: self.search(), ..self.options.clone() };
         let Document { tree, rule, generation, notes, format, warnings } =
-            format::read(&mut input, &mut store, self.rule.as_ref(), self.wrap)?;
+            format::read(&mut input, &mut store, &options)?;
         let origin = Arc::new(Origin { notes, warnings, format: Some(format) });
-        Ok(Universe { origin, settings, ..Universe::assemble(store, tree, rule, generation) })
+        let universe =
+            Universe { origin, settings, ..Universe::assemble(store, tree, rule, generation) };
+        match &self.workspace {
+            Some(workspace) => workspace.adopt(&universe),
+            None => Ok(universe),
+        }
     }
 }
 
@@ -125,6 +203,16 @@ impl Universe {
         self.origin.notes.author.as_deref()
     }
 
+    /// Replaces or removes the name, which is saved as a comment is.
+    pub fn set_name(&mut self, name: Option<String>) {
+        Arc::make_mut(&mut self.origin).notes.name = name;
+    }
+
+    /// Replaces or removes the author, likewise.
+    pub fn set_author(&mut self, author: Option<String>) {
+        Arc::make_mut(&mut self.origin).notes.author = author;
+    }
+
     /// The comments that were read, and will be saved.
     pub fn comments(&self) -> &[String] {
         &self.origin.notes.comments
@@ -152,8 +240,23 @@ impl Universe {
     /// assert_eq!(text, b"x = 2, y = 2, rule = B3/S23\n2o$2o!\n");
     /// # Ok::<(), farlife::Error>(())
     /// ```
-    pub fn write(&self, mut out: impl Write, format: Format) -> Result<Vec<String>> {
-        let (rule, generation, notes) = (self.rule(), self.generation(), &self.origin.notes);
+    pub fn write(&self, out: impl Write, format: Format) -> Result<Vec<String>> {
+        self.write_under(self.rule(), out, format)
+    }
+
+    /// Writes macrocell that holds the rule's files too, so that it means the same on any machine.
+    ///
+    /// A loader with [`all_states`](Loader::all_states) reads it back as an equal universe.
+    ///
+    /// # Errors
+    ///
+    /// If the stream fails.
+    pub fn write_self_contained(&self, out: impl Write) -> Result<()> {
+        self.write_under(&self.rule().embedded(), out, Format::Macrocell).map(drop)
+    }
+
+    fn write_under(&self, rule: &Rule, mut out: impl Write, format: Format) -> Result<Vec<String>> {
+        let (generation, notes) = (self.generation(), &self.origin.notes);
         self.evolution.cells.read(
             || self.cache.lend(),
             |store, tree| Saved { store, tree, rule, generation, notes }.write(&mut out, format),

@@ -1,27 +1,41 @@
 //! The public type: cells, a rule and a generation.
 
+mod bulk;
 mod cells;
 mod checkpoint;
+mod combine;
 mod compare;
+mod copies;
 mod files;
+mod hashed_soup;
 mod make;
+mod metafy;
+mod moves;
 mod sharing;
 mod soup;
+mod symmetry;
 #[cfg(test)]
 mod tests;
+mod when;
+mod workspace;
 
 pub use checkpoint::Checkpoint;
-pub use compare::{Comparison, Symmetry};
+pub use combine::Combination;
+pub use compare::Comparison;
 pub use files::Loader;
+pub use hashed_soup::SoupSymmetry;
 pub use make::builtin_patterns;
 pub use sharing::Snapshot;
+pub(crate) use symmetry::SYMMETRIES;
+pub use symmetry::Symmetry;
+pub use workspace::Workspace;
 
 use crate::count::is_within_limit;
 use crate::engine::{Cache, Control, Engine, Evolution, Leap, Run, Settings, State, Statistics};
 use crate::error::{Error, Result};
-use crate::format::Notes;
+use crate::format::{Notes, lacks};
 use crate::rule::Rule;
-use crate::store::{Budget, Full, Store};
+use crate::store::{Budget, Elastic, Full, Store};
 use crate::tree::{Density, Root, Tree};
 use num_bigint::{BigInt, BigUint};
 use std::fmt;
@@ -37,7 +51,8 @@ use std::sync::Arc;
 ///
 /// A clone takes constant time, and evolves on its own. Clones share one cache and one memory
 /// limit, so each reuses what the others have computed, and they take turns to run.
-/// [`detach`](Self::detach) gives one a cache of its own.
+/// [`detach`](Self::detach) gives one a cache of its own, and a [`Workspace`] lets unrelated
+/// universes share one.
 ///
 /// ```
 /// use farlife::{Rule, Universe};
@@ -68,9 +83,14 @@ struct Origin {
 
 impl Universe {
     fn assemble(mut store: Store, tree: Tree, rule: Rule, generation: BigUint) -> Self {
+        let evolution = Evolution::new(Root::new(&mut store, tree), generation);
+        Self::in_cache(Cache::new(store, rule), evolution)
+    }
+
+    fn in_cache(cache: Arc<Cache>, evolution: Evolution) -> Self {
         Self {
-            evolution: Evolution::new(Root::new(&mut store, tree), generation),
-            cache: Cache::new(store, rule),
+            cache,
+            evolution,
             leap: Leap::default(),
             settings: Settings::default(),
             statistics: Statistics::default(),
@@ -111,6 +131,26 @@ impl Universe {
         ask(&mut run, state)
     }
 
+    /// A universe in the same cache and at the same generation, with the cells that `make` builds
+    /// from these. Fails if they are off the grid.
+    fn derive(
+        &self,
+        control: &mut Control,
+        make: impl FnOnce(&mut Run, Root) -> Result<Root>,
+    ) -> Result<Self> {
+        self.cache.try_edit(Store::count_value);
+        let mut derived = self.clone();
+        let root = derived.examine(control, |run, state| make(run, state.root))?;
+        derived.evolution = Evolution::new(root, self.generation().clone());
+        derived.leap = Leap::default();
+        derived.check_cells_on_grid().map(|()| derived)
+    }
+
+    /// Whether the rule's background blinks, and is alive in this generation.
+    fn has_live_background(&self) -> bool {
+        self.rule().alternates() && self.generation().bit(0)
+    }
+
     pub(crate) fn budget(&self) -> &Budget {
         self.cache.budget()
     }
@@ -120,9 +160,40 @@ impl Universe {
         self.cache.rule()
     }
 
+    /// Runs the same cells under another rule from now on, in a new cache under the same memory limit.
+    ///
+    /// # Errors
+    ///
+    /// If a cell has a state that the rule lacks, or lies off its grid. Nothing has changed then.
+    pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        let highest = self.read(|store, tree| tree.states(store)).pop();
+        if let Some(state) = highest.filter(|&state| usize::from(state) >= rule.states()) {
+            return Err(lacks(&rule, state.into()));
+        }
+        let copy = self.copy_under(rule, self.budget())?;
+        copy.check_cells_on_grid()?;
+        *self = Self { origin: self.origin.clone(), ..copy };
+        Ok(())
+    }
+
     /// The generation that the cells are at.
     pub fn generation(&self) -> &BigUint {
         &self.evolution.generation
+    }
+
+    /// Gives the same cells another generation. Under a rule whose background blinks, it is alive in
+    /// the odd ones.
+    ///
+    /// # Errors
+    ///
+    /// For a generation that is negative or past 10^1000.
+    pub fn set_generation(&mut self, generation: impl Into<BigInt>) -> Result<()> {
+        let generation = generation.into().to_biguint().filter(is_within_limit);
+        let generation =
+            generation.ok_or_else(|| Error::invalid("a generation is from 0 to 10^1000"))?;
+        let root = self.cache.edit(|store| self.evolution.cells.pack(store))?;
+        (self.evolution, self.leap) = (Evolution::new(root, generation), Leap::default());
+        Ok(())
     }
 
     /// Moves on by any number of generations, reusing what earlier calls found.
@@ -170,6 +241,27 @@ impl Universe {
     pub fn set_memory_limit(&mut self, bytes: usize) {
         self.budget().set_limit(bytes);
         self.cache.try_edit(Store::keep_to_budget);
+    }
+
+    /// The engine that was chosen.
+    pub fn engine(&self) -> Engine {
+        self.settings.engine
+    }
+
+    /// How many threads a step may use.
+    pub fn threads(&self) -> usize {
+        self.settings.threads()
+    }
+
+    /// The memory ceiling in bytes.
+    pub fn memory_limit(&self) -> usize {
+        self.budget().limit()
+    }
+
+    /// Gives back the memory of all that this universe and its clones have learnt, unless one of
+    /// them is in use. Their cells stay.
+    pub fn clear_cache(&self) {
+        self.cache.give_back();
     }
 
     /// Counts `bytes` of the caller's own against the memory ceiling, until the result is dropped.

@@ -14,6 +14,9 @@ impl Universe {
     /// order, takes one word of SplitMix64, and lives if that is below `density` times 2^64. The
     /// top-left cell is (0, 0), or the soup is centred if the rule has a grid.
     ///
+    /// Live cells are in state 1, except under a rule with a name, such as WireWorld. There each takes
+    /// a word of a second SplitMix64, seeded with `!seed`, whose remainder picks its state.
+    ///
     /// Fails for a density outside 0 to 1, and for a soup too large for its grid or for the
     /// [default memory limit](default_memory_limit).
     ///
@@ -46,6 +49,11 @@ impl Universe {
         let mut random = SplitMix64::seed_from_u64(seed);
         let threshold = (density * 2f64.powi(64)) as u128;
         let cells = (top..top + height).flat_map(|y| (left..left + width).map(move |x| (x, y)));
-        Self::from_cells(rule, cells.filter(|_| u128::from(random.next_u64()) < threshold))
+        let live = cells.filter(|_| u128::from(random.next_u64()) < threshold);
+        if !Rule::is_file_name(&rule.to_string()) {
+            return Self::from_cells(rule, live);
+        }
+        let (mut second, choices) = (SplitMix64::seed_from_u64(!seed), rule.states() as u64 - 1);
+        Self::from_states(rule, live.map(|(x, y)| (x, y, 1 + (second.next_u64() % choices) as u8)))
     }
 }

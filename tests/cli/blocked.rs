@@ -28,6 +28,8 @@ fn a_signal_ends_the_wait_for_input() {
         "run fifo.rle -g 1",
         "info - fifo.rle",
         "info --files-from -",
+        "info - fifo.rle --each",
+        "convert gosper-gun@+1e15 out.rle --rule B25/S",
         "convert - out.rle",
         "analyze -",
         "series - -g 9 --plot plot.svg",

@@ -207,6 +207,24 @@ fn diff_allows_only_what_it_is_told_to() {
 }
 
 #[test]
+fn analyze_says_what_grows_and_whether_that_is_proved() {
+    let folder = Folder::new();
+    let gun = folder.json("analyze gosper-gun");
+    assert_eq!(
+        gun["emits"][0]["streams"],
+        json!([{"heading": "SE", "lane": "12", "lane_step": "0"}])
+    );
+    assert_eq!((&gun["since"], &gun["debris"]), (&json!("0"), &json!([])));
+    for (name, kind, rate, is_estimate) in
+        [("switch-engine", "puffer", "1/9", false), ("max", "undecided", "1/4", true)]
+    {
+        let found = folder.json(&format!("analyze {name}"));
+        let keys = ["kind", "growth_rate", "growth_is_estimate"].map(|key| found[key].clone());
+        assert_eq!(keys, [json!(kind), json!(rate), json!(is_estimate)]);
+    }
+}
+
+#[test]
 fn patterns_and_completions_list_what_there_is() {
     let folder = Folder::new();
     assert_eq!(folder.run("patterns --json").lines().len(), farlife::builtin_patterns().count());

@@ -180,9 +180,10 @@ fn a_vanished_folder_is_an_error_that_the_run_outlives() {
 fn stops_reach_every_command() {
     let folder = Folder::new();
     assert_eq!(folder.run("series diehard -g 1e12 --every 1 --timeout 100ms").status, 3);
+    assert_eq!(folder.run("soup 400 -o soup.rle").status, 0);
     for (words, cause) in [
         ("analyze max --period 1e900 --timeout 0", "time"),
-        ("analyze lidka --memory 1M", "memory"),
+        ("analyze soup.rle --memory 1M", "memory"),
         ("series max -g 1e15 --engine naive --timeout 50ms", "time"),
         ("series max -g 1e15 --engine naive --memory 1M", "memory"),
         ("render max -g 1e15 --engine naive --timeout 50ms", "time"),

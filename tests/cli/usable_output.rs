@@ -3,7 +3,7 @@
 use crate::support::*;
 
 /// The labels and titles of an SVG plot.
-fn texts(svg: &str) -> Vec<&str> {
+pub fn texts(svg: &str) -> Vec<&str> {
     let texts = svg.split("<text").skip(1);
     texts.map(|text| text.split(['>', '<']).nth(1).unwrap().trim()).collect()
 }

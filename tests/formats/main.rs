@@ -1,5 +1,7 @@
 //! Reading and writing pattern files.
 
+mod collections;
+mod each;
 mod headers;
 mod limits;
 mod notes;
@@ -8,7 +10,9 @@ mod pastes;
 mod refusals;
 mod released;
 mod round_trip;
+mod rule_files;
 mod spellings;
+mod states;
 mod streams;
 mod timelines;
 mod warnings;

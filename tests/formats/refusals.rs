@@ -11,9 +11,15 @@ fn malformed_text_names_its_line_and_cause() {
         ("x = 3, y = 3\r\nbo$\r\n2b?o!", 3, "is not RLE"),
         ("x = 3, y = 3\n0o!", 2, "count 0"),
         ("x = 3, y = 3\n\n2C!", 3, "state 3"),
-        ("x = 1, y = 1, rule = LifeHistory\nF!", 2, "state 6"),
+        ("x = 1, y = 1, rule = LifeHistory\nG!", 2, "state 7"),
         ("#C\nx = 3, y = 3, rule = B39/S23\no!", 2, "not 9"),
-        ("x = 3, y = 3, rule = 345/2/4\nA!", 1, "Generations"),
+        ("x = 3, y = 3, rule = 345/2/4\nC$\nD!", 3, "state 4"),
+        ("x = 3, y = 3, rule = WireWorld\nC$\nC$\nE$\nD!", 4, "state 5"),
+        ("x = 1, y = 1, rule = WireWorld\nyX!", 2, "state 264"),
+        ("#C\nx = 1, y = 1, rule = NoSuchRule\nA!", 2, "--rules"),
+        ("[M2]\n#R WireWorld\n1 0 1 2 3\n1 0 0 4 0", 4, "state 4"),
+        ("[M2]\n#R NoSuchRule\n1 0 1 2 3", 2, "NoSuchRule.rule"),
+        ("#MCell\n#RULE /2/3\n#L AB\n#L C", 4, "state 3"),
         ("x = 3, y = 3, rule = B3/S2 3\nbo$2bo$3o!", 1, "in the header"),
         ("x = 3, y = 3, rul = B36/S23\no!", 1, "`rul`"),
         ("x = 1, y = 1, rule = B3/#S23\no!", 1, "`B3/#S23`"),
@@ -65,6 +71,7 @@ fn faults_of_a_whole_file_name_their_cause() {
         (b"#CXRLE Pos=9,9\nx = 1, y = 1, rule = Life:T4\no!", "its rule: `--rule B3/S23:T4,4`"),
         (b"#MCell\n#BOARD 3000000000x5", "up to 2000000000"),
         (b"#MCell\n#GAME Margolus\n#RULE MS,D0\n#L A", "Margolus"),
+        (b"#MCell\n#L AB\n#GOLLY WireWorld", "move it above"),
     ] {
         let error = refusal(bytes);
         assert!(error.to_string().contains(cause), "{cause}: {error}");

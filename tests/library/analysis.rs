@@ -1,7 +1,7 @@
 //! Analyses against published results and cases built to mislead.
 
 use crate::support::*;
-use farlife::{Analysis, BigUint, Control, Engine, Growth, Kind, Tally, Universe};
+use farlife::{Analysis, BigUint, Control, Engine, Kind, Tally, Universe};
 
 fn analyze(mut universe: Universe) -> Analysis {
     universe.analyze(&mut Control::new()).unwrap()
@@ -147,15 +147,6 @@ fn a_gun_whose_ships_are_eaten_far_away_is_no_gun() {
     let analysis = analyze(life(&eaten((10..18).find(is_eating).unwrap())));
     assert_eq!(analysis.kind, Kind::Settles);
     assert!(analysis.lifespan > number(19_000));
-}
-
-#[test]
-fn endless_growth_is_undecided_with_an_estimate() {
-    for (name, growth) in [("switch-engine", Growth::Linear), ("max", Growth::Quadratic)] {
-        let analysis = builtin(name);
-        assert_eq!((analysis.kind, analysis.growth), (Kind::Undecided, Some(growth)), "{name}");
-        assert!(analysis.checked_until > number(1_000_000));
-    }
 }
 
 #[test]

@@ -1,3 +1,4 @@
+use crate::viewer::gif_frames;
 use farlife::pictures::{Glyphs, Picture, PictureFormat};
 use farlife::{ErrorKind, Rect, Rule, Universe};
 use std::io;
@@ -20,10 +21,9 @@ fn an_animation_that_follows_a_ship_over_whole_periods_has_equal_frames() {
     let picture = Picture::new(PictureFormat::Gif).crop(crop.clone()).frames(3).step(8u8);
     let drawing = picture.follow(true).write(&mut glider, &mut bytes).unwrap();
     assert_eq!((glider.generation(), drawing.crop), (&16u8.into(), Some(crop.translated(4, 4))));
-    let frames = gif::DecodeOptions::new().read_info(&bytes[..]).unwrap().into_iter();
-    let frames: Vec<_> = frames.map(|frame| frame.unwrap().buffer).collect();
+    let frames = gif_frames(&bytes);
     assert!(frames.len() == 3 && frames.iter().all(|frame| *frame == frames[0]));
-    assert!(frames[0].iter().any(|&pixel| pixel != frames[0][0]));
+    assert!(frames[0].iter().any(|row| *row != frames[0][0]));
 }
 
 #[test]

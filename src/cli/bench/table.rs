@@ -15,7 +15,7 @@ fn rate(trial: &Trial, first: &BigUint) -> Option<f64> {
         .filter(|rate| rate.is_normal())
 }
 
-fn stop_reason(trial: &Trial) -> Option<&'static str> {
+pub(super) fn stop_reason(trial: &Trial) -> Option<&'static str> {
     trial.stop.map(|kind| match kind {
         ErrorKind::TimedOut => "out of time",
         ErrorKind::Memory => "out of memory",

@@ -2,7 +2,7 @@
 
 use crate::cli::glyphs;
 use farlife::pictures::Glyphs;
-use farlife::{BigInt, Rect, Universe};
+use farlife::{BigInt, Rect, Rule, Universe};
 
 /// Characters kept free around a fitted pattern, where a board's edges go.
 const MARGIN: u32 = 3;
@@ -30,18 +30,26 @@ pub struct Camera {
     pub glyphs: Glyphs,
     /// Whether the user chose the glyphs.
     keeps_glyphs: bool,
+    /// Whether only letters can tell the states apart.
+    needs_letters: bool,
     /// The picture's columns and rows of characters.
     pub characters: (u32, u32),
 }
 
 impl Camera {
-    pub fn new(glyphs: Option<Glyphs>, tracking: Tracking, characters: (u32, u32)) -> Self {
+    pub fn new(
+        rule: &Rule,
+        glyphs: Option<Glyphs>,
+        tracking: Tracking,
+        characters: (u32, u32),
+    ) -> Self {
         Self {
             centre: Default::default(),
             zoom: 0,
             tracking,
             glyphs: glyphs.unwrap_or(Glyphs::Blocks),
             keeps_glyphs: glyphs.is_some(),
+            needs_letters: glyphs::needs_letters(rule),
             characters,
         }
     }
@@ -58,7 +66,7 @@ impl Camera {
         let within_margin = |length: u32| length.saturating_sub(MARGIN).max(1);
         let room = (within_margin(self.characters.0), within_margin(self.characters.1));
         if !self.keeps_glyphs {
-            self.glyphs = glyphs::best_for(cells, room);
+            self.glyphs = glyphs::best_for(cells, room, self.needs_letters);
         }
         (self.centre, self.zoom) = (cells.centre(), cells.zoom_to_fit(self.glyphs.dots_in(room)));
     }
@@ -87,6 +95,14 @@ impl Camera {
         self.tracking = Tracking::Still;
     }
 
+    pub fn centre(&self) -> &(BigInt, BigInt) {
+        &self.centre
+    }
+
+    pub fn go_to(&mut self, centre: (BigInt, BigInt)) {
+        (self.centre, self.tracking) = (centre, Tracking::Still);
+    }
+
     pub fn set_zoom(&mut self, zoom: u32) {
         self.zoom = zoom.min(Universe::MAX_ZOOM);
         if self.tracking == Tracking::Fit {
@@ -95,7 +111,11 @@ impl Camera {
     }
 
     pub fn switch_glyphs(&mut self) {
-        self.glyphs = if self.glyphs == Glyphs::Blocks { Glyphs::Braille } else { Glyphs::Blocks };
+        self.glyphs = match self.glyphs {
+            Glyphs::Blocks => Glyphs::Braille,
+            Glyphs::Braille if self.needs_letters => Glyphs::Plain,
+            _ => Glyphs::Blocks,
+        };
         self.keeps_glyphs = true;
     }
 }

@@ -3,7 +3,7 @@
 use super::camera::Tracking;
 use super::events;
 use super::player::Player;
-use super::prompt::{Prompt, Question};
+use super::prompt::{Prompt, Question, parse_cell};
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::numbers::brief;
 use crate::cli::{paths, stop};
@@ -70,6 +70,7 @@ impl Player<'_> {
             Char('m') => self.camera.switch_glyphs(),
             Char('z') => self.ask(Question::Zoom),
             Char('g') => self.ask(Question::Generation),
+            Char('c') => self.ask(Question::Centre(self.camera.centre().clone())),
             Char('s') => {
                 // What is saved must be what is on show now.
                 self.drop_next_frame();
@@ -141,6 +142,7 @@ impl Player<'_> {
                 self.pause();
                 self.jump(generation);
             }
+            Question::Centre(_) => self.camera.go_to(parse_cell(answer)?),
             Question::Zoom => {
                 let most = Universe::MAX_ZOOM;
                 let zoom = answer.parse().ok().filter(|&zoom| zoom <= most);

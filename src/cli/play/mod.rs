@@ -15,7 +15,8 @@ pub use screen::give_back as restore_terminal;
 
 use super::args::{Crop, Distance, Reading, Stepping, parse_duration, parse_step};
 use super::failure::Outcome;
-use super::input::{PATTERN_HELP, label};
+use super::input::PATTERN_HELP;
+use super::paths::label;
 use super::stop::Deadline;
 use super::{glyphs, terminal};
 use clap::Args;

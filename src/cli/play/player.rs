@@ -55,7 +55,7 @@ pub fn play(args: &Play, universe: Universe, start: BigUint) -> Outcome {
     events.listen_for_keys()?;
     let status = player.run(&mut screen, &events)?;
     drop(screen);
-    console::say(&status::facts(&player.timeline, &player.step, 0)[..3].join("  "))?;
+    console::say(&status::facts(player.playback(), numbers::READABLE_DIGITS)[..3].join("  "))?;
     Ok(status)
 }
 
@@ -69,8 +69,13 @@ impl<'a> Player<'a> {
         let tracking = if args.follow { Tracking::Follow } else { Tracking::Fit };
         let mut player = Self {
             args,
+            camera: Camera::new(
+                universe.rule(),
+                args.cells,
+                tracking,
+                picture_size(terminal::size()),
+            ),
             timeline: Timeline::new(universe),
-            camera: Camera::new(args.cells, tracking, picture_size(terminal::size())),
             step: args.step.clone(),
             is_paused: args.paused,
             shows_help: false,
@@ -217,11 +222,13 @@ impl<'a> Player<'a> {
         if let Some(text) = self.prompt.as_ref().map(Prompt::text).or_else(|| self.notice.clone()) {
             overlay(lines.iter_mut().rev(), status::notice(&text, size.0).into_iter().rev());
         }
-        let mut facts = status::facts(&self.timeline, &self.step, self.camera.zoom);
-        let states = [(self.is_paused, "paused"), (follows, "following"), (true, "? keys")];
-        facts.extend(states.iter().filter(|(holds, _)| *holds).map(|(_, word)| word.to_string()));
-        lines.extend(status::lines(&facts, size));
+        lines.extend(status::lines(self.playback(), size));
         Ok(lines)
+    }
+
+    fn playback(&self) -> status::Playback<'_> {
+        let Self { timeline, camera, step, is_paused, .. } = self;
+        status::Playback { timeline, camera, step, is_paused: *is_paused }
     }
 }
 

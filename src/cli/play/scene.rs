@@ -3,14 +3,16 @@
 use super::camera::Camera;
 use super::timeline::Timeline;
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::terminal;
+use crate::cli::{glyphs, terminal};
 use anstyle::{Ansi256Color, Reset};
-use farlife::pictures::brightness;
+use farlife::pictures::{Character, brightness};
 use farlife::{BigInt, Rect};
 
 /// Blue to orange among the 256 colours, all of which show on both dark and light backgrounds.
 const SHADES: [u8; 8] = [63, 99, 135, 170, 169, 204, 209, 214];
 const EDGE_COLOUR: u8 = 244;
+/// The same, among the colours of a rule.
+const EDGE_GREY: [u8; 3] = [128; 3];
 
 /// The columns and rows of characters just outside a board.
 struct Border {
@@ -45,30 +47,41 @@ impl Border {
 
 /// One line for each row of the camera's characters, each of its full width.
 pub fn lines(timeline: &mut Timeline, camera: &Camera) -> Outcome<Vec<String>> {
-    let has_colour = terminal::allows_colour();
-    let shares = timeline.draw(&camera.dots(), camera.zoom).map_err(Failure::stop)?;
+    let lines = timeline.draw(camera.glyphs, &camera.dots(), camera.zoom).map_err(Failure::stop)?;
     let border = timeline.universe.rule().grid_area().map(|board| Border::new(&board, camera));
-    let (width, rows_in_line) = camera.glyphs.dots_in((camera.characters.0, 1));
-    let shade = |share: f32| {
-        let along = brightness(share, camera.zoom) * (SHADES.len() - 1) as f32;
-        (camera.zoom > 0).then(|| SHADES[along.round() as usize])
-    };
-    let line = |(row, shares): (i64, &[f32])| {
-        let (mut text, mut pen) = (String::new(), None);
-        for (column, (glyph, share)) in (0..).zip(camera.glyphs.line(shares, width as usize)) {
-            let (glyph, colour) = match border.as_ref().and_then(|border| border.at(column, row)) {
-                Some(edge) => (edge, Some(EDGE_COLOUR)),
-                None => (glyph, shade(share)),
-            };
-            if has_colour && glyph != ' ' && colour != pen {
-                pen = colour;
-                text += &pen.map_or(Reset.to_string(), |colour| {
-                    Ansi256Color(colour).render_fg().to_string()
-                });
+    let has_colour = terminal::allows_colour();
+    let text = |(row, mut line): (i64, Vec<Character>)| {
+        let edge = |column: usize| border.as_ref()?.at(column as i64, row);
+        for (column, character) in line.iter_mut().enumerate() {
+            if let Some(glyph) = edge(column) {
+                character.glyph = glyph;
+                character.colours = character.colours.map(|[_, back]| [EDGE_GREY, back]);
             }
-            text.push(glyph);
         }
-        if pen.is_some() { format!("{text}{Reset}") } else { text }
+        match line.first() {
+            _ if !has_colour => line.iter().map(|character| character.glyph).collect(),
+            Some(Character { colours: Some(_), .. }) => glyphs::in_colour(&line),
+            _ => shaded(&line, camera.zoom, |column| edge(column).is_some()),
+        }
     };
-    Ok((0..).zip(shares.chunks((width * rows_in_line) as usize)).map(line).collect())
+    Ok((0..).zip(lines).map(text).collect())
+}
+
+/// A line of a rule without colours of its own, where colour shows density.
+fn shaded(line: &[Character], zoom: u32, is_edge: impl Fn(usize) -> bool) -> String {
+    let shade = |share: f32| {
+        let along = brightness(share, zoom) * (SHADES.len() - 1) as f32;
+        (zoom > 0).then(|| SHADES[along.round() as usize])
+    };
+    let (mut text, mut pen) = (String::new(), None);
+    for (column, &Character { glyph, share, .. }) in line.iter().enumerate() {
+        let colour = if is_edge(column) { Some(EDGE_COLOUR) } else { shade(share) };
+        if glyph != ' ' && colour != pen {
+            pen = colour;
+            text += &pen
+                .map_or(Reset.to_string(), |colour| Ansi256Color(colour).render_fg().to_string());
+        }
+        text.push(glyph);
+    }
+    if pen.is_some() { format!("{text}{Reset}") } else { text }
 }

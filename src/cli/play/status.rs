@@ -1,15 +1,20 @@
 //! The words on the screen: the status line, and the list of keys.
 
+use super::camera::{Camera, Tracking};
 use super::timeline::Timeline;
-use crate::cli::numbers::{brief, scale};
+use crate::cli::numbers::{READABLE_DIGITS, approximate, grouped, scale};
 use crate::printable::printable;
 use anstyle::Style;
 use farlife::BigUint;
+use std::fmt::Display;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 const GAP: &str = "  ";
 
-const KEYS: [(&str, &str); 14] = [
+/// Where the status is short of room, a number with more digits is rounded.
+const SHORT_DIGITS: usize = 6;
+
+const KEYS: [(&str, &str); 15] = [
     ("space", "pause, or play"),
     ("n b", "one step, step back"),
     ("] [", "double, halve the step"),
@@ -17,6 +22,7 @@ const KEYS: [(&str, &str); 14] = [
     ("+ -", "zoom in, out"),
     ("> <", "the same by 1,024"),
     ("z", "zoom to a given scale"),
+    ("c", "centre on a cell x,y"),
     ("f", "fit the pattern"),
     ("F", "follow the pattern"),
     ("m", "half blocks or Braille"),
@@ -25,6 +31,15 @@ const KEYS: [(&str, &str); 14] = [
     ("s", "save"),
     ("q", "quit"),
 ];
+
+/// What the status tells of.
+#[derive(Clone, Copy)]
+pub struct Playback<'a> {
+    pub timeline: &'a Timeline,
+    pub camera: &'a Camera,
+    pub step: &'a BigUint,
+    pub is_paused: bool,
+}
 
 /// The rows that the status takes. It depends on the size alone, so that the picture stays put.
 pub fn height((columns, rows): (u32, u32)) -> u32 {
@@ -36,29 +51,41 @@ pub fn height((columns, rows): (u32, u32)) -> u32 {
     wanted.min(rows / 2)
 }
 
-pub fn facts(timeline: &Timeline, step: &BigUint, zoom: u32) -> Vec<String> {
+/// What the status says, with every digit of the numbers that have at most `digits`.
+pub fn facts(playback: Playback, digits: usize) -> Vec<String> {
+    let Playback { timeline, camera, step, is_paused } = playback;
+    let count =
+        |number: &dyn Display| approximate(&number, digits).unwrap_or_else(|| grouped(number));
+    // A comma stands between the coordinates, so there are none within them.
+    let coordinate = |number| approximate(number, digits).unwrap_or_else(|| format!("{number}"));
     let size = timeline.bounds.as_ref().map_or("none".into(), |bounds| {
-        format!("{}×{}", brief(bounds.width()), brief(bounds.height()))
+        format!("{}×{}", count(&bounds.width()), count(&bounds.height()))
     });
     let is_large_power = step.count_ones() == 1 && step.bits() > 11;
-    let step = if is_large_power { format!("2^{}", step.bits() - 1) } else { brief(step) };
-    vec![
-        format!("generation {}", brief(timeline.generation())),
-        format!("population {}", brief(&timeline.population)),
+    let step = if is_large_power { format!("2^{}", step.bits() - 1) } else { count(step) };
+    let mut facts = vec![
+        format!("generation {}", count(timeline.generation())),
+        format!("population {}", count(&timeline.population)),
         format!("box {size}"),
         format!("step {step}"),
-        format!("scale {}", scale(zoom)),
-    ]
+        format!("scale {}", scale(camera.zoom)),
+    ];
+    facts.extend(is_paused.then(|| "paused".into()));
+    facts.extend((camera.tracking == Tracking::Follow).then(|| "following".into()));
+    let (x, y) = camera.centre();
+    facts.extend([format!("centre {},{}", coordinate(x), coordinate(y)), "? keys".into()]);
+    facts
 }
 
-/// The status: `facts` flowed into its rows, with shorter names if they need it.
-pub fn lines(facts: &[String], size: (u32, u32)) -> Vec<String> {
+/// The status: the facts flowed into its rows, with shorter names and then numbers if they need it.
+pub fn lines(playback: Playback, size: (u32, u32)) -> Vec<String> {
     let rows = height(size) as usize;
-    let mut lines = flow(facts.iter().cloned(), size.0);
-    if lines.len() > rows {
-        let shorten =
-            |fact: &String| fact.replace("generation", "gen").replace("population", "pop");
-        lines = flow(facts.iter().map(shorten), size.0);
+    let shorten = |fact: String| fact.replace("generation", "gen").replace("population", "pop");
+    let mut lines = flow(facts(playback, READABLE_DIGITS).into_iter(), size.0);
+    for digits in [READABLE_DIGITS, SHORT_DIGITS] {
+        if lines.len() > rows {
+            lines = flow(facts(playback, digits).into_iter().map(shorten), size.0);
+        }
     }
     lines.resize(rows, String::new());
     lines.iter().map(|line| bar(line, size.0)).collect()

@@ -1,5 +1,6 @@
 //! The generation on show, the way to the next one, and the way back.
 
+use farlife::pictures::{Character, Glyphs};
 use farlife::{BigUint, Control, ErrorKind, Rect, Result, Snapshot, Universe};
 use std::collections::VecDeque;
 
@@ -85,12 +86,12 @@ impl Timeline {
         Err(error)
     }
 
-    /// [`Universe::draw`], at the cost of earlier frames if memory is short.
-    pub fn draw(&mut self, dots: &Rect, zoom: u32) -> Result<Vec<f32>> {
+    /// The lines of characters for `dots`, at the cost of earlier frames if memory is short.
+    pub fn draw(&mut self, glyphs: Glyphs, dots: &Rect, zoom: u32) -> Result<Vec<Vec<Character>>> {
         loop {
-            match self.universe.draw(dots, zoom) {
+            match glyphs.lines(&mut self.universe, dots, zoom) {
                 Err(error) if error.kind() == ErrorKind::Memory && self.forget() => {}
-                shares => return shares,
+                lines => return lines,
             }
         }
     }

@@ -41,9 +41,14 @@ impl Job<'_> {
         if let Some((width, height)) = args.size.or_else(|| self.screen()) {
             picture = picture.size(width, height);
         }
+        if self.screen().is_some() && terminal::allows_colour() {
+            picture = picture.style(glyphs::in_colour);
+        }
         if let Some(crop) = &args.crop.crop {
             picture = picture.crop(crop.clone());
         }
+        picture = picture.theme(args.theme.unwrap_or_default());
+        picture = picture.axes(args.axes).scale_bar(args.scale_bar);
         picture.frames(args.frames()).step(args.step()).delay(args.delay).follow(args.follow)
     }
 
@@ -61,7 +66,8 @@ impl Job<'_> {
             (Some(chosen), _) => chosen,
             (None, None) => Glyphs::Plain,
             (None, Some(screen)) => self.subject(universe).map_or(Glyphs::Blocks, |cells| {
-                glyphs::best_for(&cells, self.args.size.unwrap_or(screen))
+                let needs_letters = glyphs::needs_letters(universe.rule());
+                glyphs::best_for(&cells, self.args.size.unwrap_or(screen), needs_letters)
             }),
         }
     }
@@ -111,8 +117,8 @@ impl Job<'_> {
     ) -> Outcome<Outcome<Drawing>> {
         let (start, mut stopped_by) = (universe.generation().clone(), None);
         let drawing = picture.write_with(universe, out, |universe, generations| {
-            // The sink sees a stop in text and SVG, but a bitmap may go long between writes.
-            if matches!(self.target.kind, Kind::Png | Kind::Gif)
+            // The sink sees a stop in text, but a bitmap, even within an SVG, may go long between writes.
+            if self.target.kind != Kind::Text
                 && let Err(cause) = self.deadline.check()
             {
                 stopped_by = Some(cause);

@@ -7,15 +7,19 @@ use super::args::{
     Crop, Distance, Printing, Reading, Stepping, parse_dimensions, parse_duration, parse_step,
 };
 use super::failure::{Failure, Outcome, Status};
-use super::input::{PATTERN_HELP, label};
+use super::input::PATTERN_HELP;
+use super::paths::label;
 use super::progress::ProgressLine;
 use super::report::Report;
 use super::stop::{self, Deadline};
 use super::{console, glyphs, numbers, terminal};
 use clap::Args;
-use farlife::pictures::{Drawing, Glyphs, Picture};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use farlife::pictures::{Drawing, Glyphs, Picture, Theme};
 use farlife::{BigUint, Universe};
 use job::Job;
+use num_traits::Zero;
+use serde_json::json;
 use std::{path::PathBuf, time::Duration};
 use target::{Kind, Target};
 
@@ -29,6 +33,7 @@ Examples:
   farlife render breeder.rle -g 1e12 -o breeder.png
   farlife render max -g 1e6 --crop -40,-40,80,80 --size 800 -o middle.png
   farlife render pulsar -o pulsar.svg
+  farlife render acorn -g 5206 --theme light --axes --scale-bar -o figure.png
   farlife render gosper-gun -g 120 --crop -2,-2,50,32 --frames 30 -o gun.gif
   farlife render copperhead --frames 10 --follow -o ship.gif")]
 pub struct Render {
@@ -47,6 +52,15 @@ pub struct Render {
     /// The size in pixels; for text, the most characters [default: to suit the pattern]
     #[arg(long, value_name = "WxH", value_parser = parse_dimensions)]
     size: Option<(u32, u32)>,
+    /// The colours: light is dark cells on white, for print [default: dark]
+    #[arg(long, ignore_case = true, value_parser = theme_parser())]
+    theme: Option<Theme>,
+    /// Draw axes with the cells' coordinates
+    #[arg(long)]
+    axes: bool,
+    /// Draw a bar as long as a round number of cells
+    #[arg(long)]
+    scale_bar: bool,
     /// The frames of a GIF [default: 60]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Picture::MAX_FRAMES)))]
     frames: Option<u32>,
@@ -73,6 +87,11 @@ pub struct Render {
     printing: Printing,
 }
 
+fn theme_parser() -> impl TypedValueParser<Value = Theme> {
+    PossibleValuesParser::new(["dark", "light"])
+        .map(|name| if name.eq_ignore_ascii_case("light") { Theme::Light } else { Theme::Dark })
+}
+
 impl Render {
     pub fn execute(self) -> Outcome {
         let target = Target::new(self.output.as_deref(), self.format)?;
@@ -80,6 +99,11 @@ impl Render {
         {
             return Err(Failure::new(
                 "--frames, --step and --follow are for a GIF; add -o FILE.gif, or use `farlife play`",
+            ));
+        }
+        if target.kind == Kind::Text && (self.theme.is_some() || self.axes || self.scale_bar) {
+            return Err(Failure::new(
+                "--theme, --axes and --scale-bar are for a PNG, an SVG or a GIF; add -o FILE.png",
             ));
         }
         let deadline = stop::enforce(Deadline::after(self.timeout));
@@ -143,7 +167,7 @@ impl Render {
         let mut report = Report::about(&self.pattern, universe);
         report.state(universe);
         report.completion(drawn.as_ref().err());
-        if let Ok(Drawing { size: (width, height), zoom, dot_pixels, .. }) = *drawn {
+        if let Ok(Drawing { size: (width, height), zoom, dot_pixels, ref origin, .. }) = *drawn {
             if let Some(path) = &self.output {
                 report.text("output", path.display());
             }
@@ -153,6 +177,12 @@ impl Render {
             report.key("pixels_per_cell", dot_pixels);
             let scale = if zoom == 0 { format!("{dot_pixels}:1") } else { numbers::scale(zoom) };
             report.line("picture", format!("{width} × {height} at {scale}"));
+            if let Some((x, y)) = origin {
+                report.key("origin", json!({ "x": x.to_string(), "y": y.to_string() }));
+                if !(x.is_zero() && y.is_zero()) {
+                    report.line("origin", format!("{x},{y}"));
+                }
+            }
             if job.target.kind == Kind::Gif {
                 report.number("frames", self.frames());
             }

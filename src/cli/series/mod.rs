@@ -1,25 +1,21 @@
 //! `farlife series`
 
-mod axis;
 mod plot;
 
 use super::args::{Crop, Distance, Printing, Reading, Stepping, parse_duration};
 use super::console;
 use super::failure::{Failure, Outcome, Status};
-use super::input::{PATTERN_HELP, label};
-use super::paths::is_standard_output;
+use super::input::PATTERN_HELP;
+use super::paths::{is_standard_output, label};
 use super::progress::ProgressLine;
-use super::report::{Report, box_json};
+use super::report::{Report, box_json, state_counts, states_json};
 use super::stop::{self, Deadline};
 use clap::Args;
-use farlife::{BigInt, BigUint, Rect, Universe, parse_count};
-use num_integer::Integer;
-use num_traits::{One, ToPrimitive, Zero};
+use farlife::{BigInt, BigUint, Rect, Spacing, Universe, parse_count};
+use num_traits::{ToPrimitive, Zero};
 use plot::Plot;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
-
-const DEFAULT_ROWS: u8 = 100;
 
 /// Rows that come quicker than this are printed together, since a write would take as long as a step.
 const QUICK_ROW: Duration = Duration::from_micros(100);
@@ -82,8 +78,11 @@ impl Series {
             .as_deref()
             .map(|path| Plot::new(path, self.log, &first, &last))
             .transpose()?;
-        let every =
-            self.every.clone().unwrap_or_else(|| (&last - &first).div_ceil(&DEFAULT_ROWS.into()));
+        let spacing = match self.every.clone() {
+            _ if self.log => Spacing::Doubling,
+            every => every.map(Spacing::Every).unwrap_or_default(),
+        };
+        let mut steps = spacing.steps(&last - &first)?;
 
         let mut rows = String::new();
         if !self.printing.json {
@@ -115,19 +114,11 @@ impl Series {
             if let Some(plot) = &mut plot {
                 plot.add(universe.generation(), &population);
             }
-            if *universe.generation() == last {
-                break;
-            }
-            let step = if self.log {
-                (universe.generation() - &first).max(BigUint::one())
-            } else {
-                every.clone()
-            };
-            let (before, mut control) =
-                (universe.generation().clone(), line.control(Some(&last), deadline.time_left()));
+            let Some(step) = steps.next() else { break };
+            let mut control = line.control(Some(&last), deadline.time_left());
             let hold = stop::hold();
             stop = universe
-                .advance_with(step.min(&last - &before), &mut control)
+                .advance_with(step, &mut control)
                 .err()
                 .map(|error| self.stopped(error).about(&name));
             drop(hold);
@@ -173,12 +164,16 @@ impl Series {
         let whole = self.crop.crop.as_ref().map(|_| universe.snapshot());
         self.crop.apply(universe)?;
         let (population, bounds) = (universe.population(), universe.bounding_box());
+        let states = self.printing.json.then(|| state_counts(universe)).flatten();
         whole.map_or(Ok(()), |whole| universe.restore(&whole))?;
         let generation = universe.generation();
         let row = if self.printing.json {
             let mut report = Report::default();
             report.key("generation", generation.to_string());
             report.key("population", population.to_string());
+            if let Some(counts) = states {
+                report.key("states", states_json(&counts));
+            }
             report.key("bounding_box", box_json(bounds.as_ref()));
             report.completion(stop);
             report.render(true)

@@ -3,7 +3,6 @@
 use super::deadline::{Cause, Deadline};
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::Path;
 
 /// A reader or writer that fails after a signal or a deadline.
 pub struct Stoppable<T> {
@@ -30,8 +29,6 @@ impl<T> Stoppable<T> {
 
 impl Read for Stoppable<File> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        #[cfg(unix)]
-        wait_until_ready(&self.inner, rustix::event::PollFlags::IN, self.deadline);
         self.check()?;
         self.inner.read(buffer)
     }
@@ -48,46 +45,18 @@ impl<W: Write> Write for Stoppable<W> {
     }
 }
 
-/// Waits until `stream` would not block. False if a stop fell due first.
+/// Waits until `stream` can be written. False if a stop fell due first.
 #[cfg(unix)]
-pub fn wait_until_ready(
-    stream: impl std::os::fd::AsFd,
-    event: rustix::event::PollFlags,
-    deadline: Deadline,
-) -> bool {
-    use rustix::event::{PollFd, Timespec, poll};
+pub fn wait_until_writable(stream: impl std::os::fd::AsFd, deadline: Deadline) -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
     const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
     while let Ok(0) | Err(rustix::io::Errno::INTR) =
-        poll(&mut [PollFd::new(&stream, event)], Some(&TICK))
+        poll(&mut [PollFd::new(&stream, PollFlags::OUT)], Some(&TICK))
     {
         if deadline.check().is_err() {
             return false;
         }
     }
     true
-}
-
-/// Opens a file to read. The wait for a FIFO's writer is left to [`Stoppable`], where Linux allows.
-pub fn open(path: &Path) -> io::Result<File> {
-    #[cfg(target_os = "linux")]
-    {
-        use rustix::fs::{Mode, OFlags};
-
-        let flags = OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NONBLOCK;
-        let file = rustix::fs::open(path, flags, Mode::empty())?;
-        rustix::fs::fcntl_setfl(&file, OFlags::empty())?;
-        Ok(file.into())
-    }
-    #[cfg(not(target_os = "linux"))]
-    File::open(path)
-}
-
-/// Standard input without its buffer, which would hide bytes from the wait for more.
-pub fn standard_input() -> io::Result<File> {
-    #[cfg(unix)]
-    let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned()?;
-    #[cfg(windows)]
-    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned()?;
-    Ok(handle.into())
 }

@@ -13,36 +13,33 @@ mod slots;
 
 use crate::bits::set_bits;
 use crate::geometry::{Cell, Point, Rect};
-use crate::kernel::{HALO, Kernel, Pass, TILE_SIDE, Tile};
+use crate::kernel::{Kernel, Pass, TileShape};
 use crate::layout::Layout;
-use crate::light_cone::LightCone;
 use crate::rule::Grid;
 use crate::store::{Budget, Full, Reservation, Store};
 use crate::tree::Tree;
 use buffer::Buffer;
-use lattice::beside;
-use pass::Sources;
+use lattice::{beside, covering};
+pub(super) use pass::Alarm;
+use pass::{SKIPPED, Sources};
 use slots::{Slot, Slots};
 use std::mem;
 use std::sync::{Arc, OnceLock};
 
-/// Both buffers and the lists.
-const BYTES_PER_TILE: usize = 2 * Buffer::BYTES_PER_SLOT + Slots::BYTES_PER_SLOT + 16;
-
-/// The leaves and nodes that a tile is packed into. They are kept on standby, so that reading the
-/// cells cannot fail.
-const BYTES_PER_PACKED_TILE: usize = 700;
+/// The leaves and nodes that nine leaves' worth of cells are packed into.
+const BYTES_PER_NINE_LEAVES: usize = 700;
 
 /// Seams are reserved this many bytes at a time.
 const SEAM_BYTES_AHEAD: usize = 64 << 10;
 
-/// The tiles that are made between chances to stop. One with seams takes some 50 µs.
+/// The units that are made between chances to stop. One with seams takes some 50 µs.
 const MADE_AT_A_TIME: usize = 1024;
 
 pub(crate) struct Dense {
     kernel: Arc<Kernel>,
     layout: Layout,
-    cone: LightCone,
+    /// Whether cells come alive in empty tiles, so that all those of the grid are needed.
+    fills_space: bool,
     /// Cells are counted from here.
     anchor: Point,
     slots: Slots,
@@ -55,7 +52,7 @@ pub(crate) struct Dense {
     awake: Vec<u8>,
     /// Tiles that are awake but have no slot yet.
     wanted: Vec<Cell>,
-    /// The slots of the last pass, each with its [`Tile::changes_since`] two passes ago.
+    /// The slots of the last pass, each with the tiles round it that see a change since two passes ago.
     active: Vec<(u32, u16)>,
     /// Empty tiles are dropped when there are this many slots.
     prune_at: usize,
@@ -72,19 +69,20 @@ type Resize<'a> = &'a mut dyn FnMut(&mut Reservation, usize) -> Result<(), Full>
 impl Dense {
     fn empty(
         kernel: &Arc<Kernel>,
-        (layout, cone): (Layout, LightCone),
+        (layout, fills_space): (Layout, bool),
         grid: Option<Grid>,
         anchor: Point,
         budget: &Budget,
     ) -> Result<Self, Full> {
+        let shape = kernel.tile_shape();
         Ok(Self {
             kernel: Arc::clone(kernel),
             layout,
-            cone,
+            fills_space,
             anchor,
-            slots: Slots::new(grid),
-            now: Buffer::new()?,
-            before: Buffer::new()?,
+            slots: Slots::new(shape, grid),
+            now: Buffer::new(shape)?,
+            before: Buffer::new(shape)?,
             passes: [None; 2],
             is_all_awake: false,
             awake: Vec::new(),
@@ -97,10 +95,28 @@ impl Dense {
         })
     }
 
+    fn shape(&self) -> TileShape {
+        self.slots.shape
+    }
+
+    /// Both buffers and the lists.
+    fn bytes_per_tile(&self) -> usize {
+        2 * Buffer::bytes_per_slot(self.shape()) + Slots::BYTES_PER_SLOT + 16
+    }
+
+    fn leaves_per_tile(&self) -> usize {
+        (self.shape().side() / self.layout.leaf_side()).pow(2)
+    }
+
+    /// What a tile is packed into. That is kept on standby, so that reading the cells cannot fail.
+    fn bytes_per_packed_tile(&self) -> usize {
+        self.leaves_per_tile() / 9 * BYTES_PER_NINE_LEAVES
+    }
+
     pub fn try_clone(&self, store: &mut Store) -> Result<Self, Full> {
         let mut copy = Self::empty(
             &self.kernel,
-            (self.layout, self.cone),
+            (self.layout, self.fills_space),
             None,
             self.anchor.clone(),
             store.budget(),
@@ -123,11 +139,10 @@ impl Dense {
             return Err(Full);
         }
         let seam_bytes = seam_bytes.next_multiple_of(SEAM_BYTES_AHEAD);
-        resize(
-            &mut self.reservation,
-            capacity * (BYTES_PER_TILE + BYTES_PER_PACKED_TILE) + seam_bytes,
-        )?;
-        self.reservation.set_standby(capacity * BYTES_PER_PACKED_TILE);
+        let (held, standby) =
+            (capacity * self.bytes_per_tile(), capacity * self.bytes_per_packed_tile());
+        resize(&mut self.reservation, held + standby + seam_bytes)?;
+        self.reservation.set_standby(standby);
         if capacity > self.capacity {
             self.slots.grow_to(capacity)?;
             self.now.grow_to(capacity, self.slots.len())?;
@@ -147,8 +162,12 @@ impl Dense {
         let (len, seam_bytes) = (self.slots.len(), self.slots.seam_bytes());
         if len >= self.capacity {
             // Near the limit, a smaller growth may still fit.
-            self.grow_to(len + len / 2 + 16, seam_bytes, &mut Reservation::resize)
-                .or_else(|Full| self.grow_to(len + len / 16 + 1, seam_bytes, resize))?;
+            self.grow_to(
+                len + len / 2 + 16usize.div_ceil(self.shape().units_in_plane()),
+                seam_bytes,
+                &mut Reservation::resize,
+            )
+            .or_else(|Full| self.grow_to(len + len / 16 + 1, seam_bytes, resize))?;
         } else if seam_bytes > 0 {
             self.grow_to(self.capacity, seam_bytes, resize)?;
         }
@@ -158,7 +177,7 @@ impl Dense {
     /// Drops the empty tiles that ships leave behind.
     fn prune(&mut self) {
         let is_needed = |&slot: &usize| {
-            let has_cells = |buffer: &Buffer| buffer.tiles[slot] != Tile::EMPTY;
+            let has_cells = |buffer: &Buffer| !buffer.is_empty(slot);
             slot == 0 || self.awake[slot] != 0 || has_cells(&self.now) || has_cells(&self.before)
         };
         let used = self.slots.len();
@@ -187,14 +206,17 @@ impl Dense {
                 if self.passes == [None; 2] {
                     self.before.mark_changed(slot);
                 }
-                self.awake[slot] |= u8::from(self.before.tiles[slot] != Tile::EMPTY);
-                self.wake_around(slot, self.now.tiles[slot].changes_since(&Tile::EMPTY, HALO));
+                self.awake[slot] |= u8::from(!self.before.is_empty(slot));
+                self.wake_around(slot, self.shape().watchers(self.now.tile(slot)));
+            }
+            if let Some(grid) = self.slots.grid.filter(|_| self.fills_space) {
+                self.wanted.extend(covering(self.shape(), &grid));
             }
         }
         if self.slots.len() >= self.prune_at {
             self.prune();
         }
-        for _ in 0..MADE_AT_A_TIME {
+        for _ in 0..MADE_AT_A_TIME / self.shape().units_in_plane() {
             let Some(&at) = self.wanted.last() else { break };
             let resize = &mut |held: &mut Reservation, bytes| store.make_room(held, bytes);
             let slot = self.slot_at(at, resize).or_else(|Full| {
@@ -208,30 +230,34 @@ impl Dense {
     }
 
     /// Advances by a pass that is prepared, on the current rayon pool if `is_parallel`, and returns
-    /// the cell updates that it took.
-    pub fn advance(&mut self, pass: Pass, is_parallel: bool) -> u64 {
-        // If a panic cuts the pass short, `now` is still whole, and the next pass wakes every tile.
+    /// the cell updates that it took. `None` if it stopped, which leaves the cells as they were.
+    pub fn advance(&mut self, pass: Pass, is_parallel: bool, alarm: Alarm) -> Option<u64> {
+        // If a stop or a panic cuts the pass short, `now` is still whole, and the next pass wakes every tile.
         let [_, last] = mem::take(&mut self.passes);
         (self.is_all_awake, self.packed) = (false, OnceLock::new());
         self.list_active();
         let mut active = mem::take(&mut self.active);
         // Tiles sleep through the next pass only if it is like the last, so it will see no further than that.
-        let reach = last.map_or(HALO, |last| self.cone.cells_in(last.generations.into()) as usize);
+        let reach = last.map_or(self.shape().halo, |last| self.shape().reach(last.generations));
         let sources = Sources {
             kernel: &self.kernel,
             slots: &self.slots,
-            tiles: &self.now.tiles,
+            units: &self.now.units,
             pass,
             reach,
+            alarm,
         };
-        sources.advance(&mut active, &mut self.before.tiles, 0, is_parallel);
+        sources.advance(&mut active, &mut self.before.units, 0, is_parallel);
+        if !self.kernel.is_two_state() && active.iter().any(|&(_, changes)| changes == SKIPPED) {
+            return None;
+        }
         mem::swap(&mut self.now, &mut self.before);
         for &(slot, changes) in active.iter().filter(|(_, changes)| *changes != 0) {
             self.now.mark_changed(slot as usize);
             self.wake_around(slot as usize, changes);
         }
         (self.active, self.passes) = (active, [last, Some(pass)]);
-        (self.active.len() * TILE_SIDE * TILE_SIDE) as u64 * u64::from(pass.generations)
+        Some((self.active.len() * self.shape().side().pow(2)) as u64 * u64::from(pass.generations))
     }
 
     fn list_active(&mut self) {
@@ -279,7 +305,7 @@ impl Dense {
     }
 
     pub fn bytes(&self) -> usize {
-        self.slots.len() * BYTES_PER_TILE + self.slots.seam_bytes()
+        self.slots.len() * self.bytes_per_tile() + self.slots.seam_bytes()
     }
 
     pub fn population(&self) -> u64 {

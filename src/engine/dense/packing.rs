@@ -1,44 +1,53 @@
 //! From a tree to tiles, and back.
 
-use super::lattice::{SIDE, corner_of, tile_of};
-use super::{BYTES_PER_PACKED_TILE, BYTES_PER_TILE, Dense};
+use super::Dense;
+use super::lattice::{corner_of, tile_of};
 use crate::geometry::Point;
-use crate::kernel::{Kernel, Tile};
-use crate::light_cone::LightCone;
-use crate::rule::Grid;
+use crate::kernel::{Kernel, TILE_SIDE};
+use crate::leaf::Leaf;
+use crate::rule::{Grid, Rule};
 use crate::store::{Budget, Full, Reservation, Sizes, Stop, Store};
 use crate::tree::Tree;
 use std::sync::{Arc, OnceLock};
 
-/// The tiles that are made between chances to stop.
+/// The units that are made between chances to stop.
 const UNPACKED_AT_A_TIME: usize = 1024;
 
 impl Dense {
     /// The cells of `tree`, counted from `anchor`, in at most `max_tiles`. `None` if it was stopped.
     pub fn unpack(
         kernel: &Arc<Kernel>,
-        (cone, grid): (LightCone, Option<Grid>),
+        rule: &Rule,
         (store, tree): (&Store, Tree),
         anchor: &Point,
         max_tiles: usize,
         stop: Stop,
     ) -> Result<Option<Self>, Full> {
         let (layout, budget) = (store.layout(), store.budget());
-        let max_tiles = max_tiles.min(budget.limit() / (BYTES_PER_TILE + BYTES_PER_PACKED_TILE));
+        let (shape, grid, fills_space) =
+            (kernel.tile_shape(), rule.grid().copied(), rule.fills_space());
+        let mut dense = Self::empty(kernel, (layout, fills_space), grid, anchor.clone(), budget)?;
+        let max_tiles = max_tiles
+            .min(budget.limit() / (dense.bytes_per_tile() + dense.bytes_per_packed_tile()));
+        let tiles_along = |length: i64| length as u64 / shape.side() as u64 + 2;
+        let is_too_large =
+            |grid: Grid| tiles_along(grid.width) * tiles_along(grid.height) > max_tiles as u64;
+        if fills_space && grid.is_none_or(is_too_large) {
+            return Err(Full);
+        }
         // Listing the leaves holds a whole row of them, which a small tree can make endless.
         // Counting them is a pass over the tree, so it is skipped where any row would be small.
-        let max_leaves = (max_tiles * (SIDE as usize / layout.leaf_side()).pow(2)) as u64;
+        let max_leaves = (max_tiles * dense.leaves_per_tile()) as u64;
         let longest_row = 1u64.checked_shl(tree.level - layout.leaf_level());
         if longest_row.is_none_or(|row| row > max_leaves / 16)
             && tree.occupied(store, layout.leaf_level()) > max_leaves
         {
             return Err(Full);
         }
-        let mut dense = Self::empty(kernel, (layout, cone), grid, anchor.clone(), budget)?;
         dense.grow_to(1, 0, &mut Reservation::resize)?;
         let mut last = None;
         for (corner, id) in tree.leaves(store, anchor) {
-            let (at, known) = (tile_of(corner), dense.slots.len());
+            let (at, known) = (tile_of(shape, corner), dense.slots.len());
             let slot = match last {
                 Some((last_at, slot)) if last_at == at => slot,
                 _ => dense.slot_at(at, &mut Reservation::resize_or_reclaim)?,
@@ -46,14 +55,18 @@ impl Dense {
             if slot > max_tiles {
                 return Err(Full);
             }
-            if slot == known && slot.is_multiple_of(UNPACKED_AT_A_TIME) && stop() {
+            if slot == known
+                && slot.is_multiple_of(UNPACKED_AT_A_TIME / shape.units_in_plane())
+                && stop()
+            {
                 return Ok(None);
             }
-            let ((left, top), leaf, tile) =
-                (corner_of(at), store.leaf(id), &mut dense.now.tiles[slot]);
-            for (y, row) in ((corner.1 - top) as usize..).zip(0..layout.leaf_side()) {
-                tile.set_row(y, tile.row(y) | layout.live_row(&leaf, row) << (corner.0 - left));
-            }
+            let (left, top) = corner_of(shape, at);
+            dense.add_leaf(
+                slot,
+                ((corner.0 - left) as usize, (corner.1 - top) as usize),
+                &store.leaf(id),
+            );
             dense.now.mark_changed(slot);
             last = Some((at, slot));
         }
@@ -62,20 +75,47 @@ impl Dense {
         Ok(Some(dense))
     }
 
+    /// Writes a leaf whose corner is at (`x`, `y`) in a tile. Its cells count as having just changed.
+    #[inline]
+    fn add_leaf(&mut self, slot: usize, (x, y): (usize, usize), leaf: &Leaf) {
+        let (layout, shape) = (self.layout, self.shape());
+        let units = self.now.tile_mut(slot)[shape.unit_at(x, y)..].iter_mut();
+        for (plane, unit) in units.step_by(shape.units_in_plane()).enumerate() {
+            for (y, row) in (y % TILE_SIDE..).zip(0..layout.leaf_side()) {
+                let is_state = plane < shape.planes;
+                let cells = if is_state {
+                    layout.row(leaf, plane, row)
+                } else {
+                    layout.live_row(leaf, row)
+                };
+                unit.set_row(y, unit.row(y) | cells << (x % TILE_SIDE));
+            }
+        }
+    }
+
+    /// The leaf whose corner is at (`x`, `y`) in a tile.
+    #[inline]
+    fn leaf_at(&self, slot: usize, (x, y): (usize, usize)) -> Leaf {
+        let shape = self.shape();
+        let units = &self.now.tile(slot)[shape.unit_at(x, y)..];
+        self.layout.leaf_of_rows(shape.planes, |plane, row| {
+            units[plane * shape.units_in_plane()].row(y % TILE_SIDE + row) >> (x % TILE_SIDE)
+        })
+    }
+
     pub fn pack(&self, store: &mut Store) -> Result<Tree, Full> {
-        let (layout, tiles) = (self.layout, &self.now.tiles);
-        let (side, across) = (layout.leaf_side(), SIDE / layout.leaf_side() as i64);
+        let side = self.layout.leaf_side();
+        let across = (self.shape().side() / side) as i64;
         let position = |slot: &usize| self.slots.list[*slot].at;
         let mut order: Vec<usize> =
-            (1..self.slots.len()).filter(|&slot| tiles[slot] != Tile::EMPTY).collect();
+            (1..self.slots.len()).filter(|&slot| !self.now.is_empty(slot)).collect();
         order.sort_unstable_by_key(|slot| (position(slot).1, position(slot).0));
         let furthest = order.iter().map(position).map(|(x, y)| x.abs().max(y.abs())).max();
         let reach = (furthest.unwrap_or(0) + 1) * across;
 
         let leaf_at = |slot: &usize, (x, y): (i64, i64)| {
-            let (tile, at) = (&tiles[*slot], position(slot));
-            let leaf =
-                layout.leaf_of_rows(|row| tile.row(y as usize * side + row) >> (x as usize * side));
+            let (at, leaf) =
+                (position(slot), self.leaf_at(*slot, (x as usize * side, y as usize * side)));
             (!leaf.is_empty()).then_some(((at.0 * across + x, at.1 * across + y), leaf))
         };
         let leaves = order.chunk_by(|a, b| position(a).1 == position(b).1).flat_map(|row| {
@@ -89,7 +129,8 @@ impl Dense {
 
     /// Runs `pack` with the memory that is on standby for it given back to the budget.
     pub fn lending_standby<T>(&mut self, pack: impl FnOnce(&Self) -> T) -> T {
-        let (bytes, standby) = (self.reservation.bytes(), self.capacity * BYTES_PER_PACKED_TILE);
+        let (bytes, standby) =
+            (self.reservation.bytes(), self.capacity * self.bytes_per_packed_tile());
         self.packed = OnceLock::new();
         self.reservation.force(bytes - standby);
         self.reservation.set_standby(0);
@@ -104,7 +145,7 @@ impl Dense {
         let pack = || {
             let mut store = Store::new(&Budget::prepaid(), self.layout).ok()?;
             // Tables that grew by stages could take twice what is on standby.
-            let of_tile = (SIDE as usize / self.layout.leaf_side()).pow(2);
+            let of_tile = self.leaves_per_tile();
             let leaves = self
                 .now
                 .populations(self.tiles())

@@ -1,9 +1,10 @@
 //! Which tiles there are, and which are next to which.
 
-use super::lattice::{SIDE, beside, corner_of};
+use super::lattice::{beside, corner_of};
 use super::seams::{Seams, Views};
 use crate::geometry::Cell;
 use crate::hash::HashMap;
+use crate::kernel::TileShape;
 use crate::rule::Grid;
 use crate::store::Full;
 
@@ -22,7 +23,8 @@ pub(super) struct Slot {
 pub(super) struct Slots {
     pub list: Vec<Slot>,
     index: HashMap<Cell, u32>,
-    grid: Option<Grid>,
+    pub shape: TileShape,
+    pub grid: Option<Grid>,
     views: Views,
     seam_bytes: usize,
 }
@@ -31,10 +33,11 @@ impl Slots {
     /// A slot and its entry in the index, which may be half empty.
     pub const BYTES_PER_SLOT: usize = size_of::<Slot>() + 3 * size_of::<(Cell, u32)>();
 
-    pub fn new(grid: Option<Grid>) -> Self {
+    pub fn new(shape: TileShape, grid: Option<Grid>) -> Self {
         Self {
             list: vec![Slot::default()],
             index: HashMap::default(),
+            shape,
             grid,
             views: Views::default(),
             seam_bytes: 0,
@@ -64,7 +67,11 @@ impl Slots {
     /// The tile must not have a slot yet.
     pub fn add(&mut self, at: Cell) -> usize {
         let slot = self.list.len();
-        let seams = self.grid.as_ref().and_then(|grid| self.views.seams(grid, at)).map(Box::new);
+        let seams = self
+            .grid
+            .as_ref()
+            .and_then(|grid| self.views.seams(self.shape, grid, at))
+            .map(Box::new);
         self.seam_bytes += seams.as_ref().map_or(0, |seams| seams.bytes());
         self.index.insert(at, slot as u32);
         self.list.push(Slot { at, seams, ..Slot::default() });
@@ -75,7 +82,9 @@ impl Slots {
                 self.list[slot].around[direction] = neighbour as u32;
                 self.list[neighbour].around[8 - direction] = slot as u32;
                 self.list[neighbour].unmade &= !(1 << (8 - direction));
-            } else if self.grid.is_none_or(|grid| grid.meets(corner_of(position), SIDE)) {
+            } else if self.grid.is_none_or(|grid| {
+                grid.meets(corner_of(self.shape, position), self.shape.side() as i64)
+            }) {
                 self.list[slot].unmade |= 1 << direction;
             }
         }

@@ -30,7 +30,7 @@ use std::{mem, thread};
 use stride::Layers;
 use team::{Rank, Team};
 use traffic::Traffic;
-use worker::{Halt, Scratch, Step, Worker};
+use worker::{Halt, Scratch, Step, Worker, slowness};
 
 /// The most squares that advance together. More would not overlap more waits for memory.
 const MAX_CHUNK: usize = 128;
@@ -193,7 +193,7 @@ impl Hashlife {
     fn reserve(&mut self, store: &mut Store, request: &Request) -> Result<usize, Full> {
         let (level, limit) = (request.level(), store.budget().limit());
         let lists = level as usize * request.threads * LIST_BYTES;
-        let chunk = (limit / LISTS_DIVISOR / lists).clamp(1, MAX_CHUNK);
+        let chunk = (limit / LISTS_DIVISOR / lists).min(MAX_CHUNK / slowness(request.cone)).max(1);
         let stacks = level.saturating_sub(SHALLOW_LEVELS) as usize * request.threads * FRAME_BYTES;
         let mut bytes = lists * chunk + stacks;
         if request.layers.len() == 2 {
@@ -236,7 +236,7 @@ impl Hashlife {
         }
 
         let (team, layout) = (&Team::new(threads), store.layout());
-        let base_level = layout.block_level() + Level::from(request.is_fused);
+        let base_level = cone.base_level() + Level::from(request.is_fused);
         let step = Step { store, kernel, traffic, team, layout, cone, stride, base_level, chunk };
         let (own, helpers) =
             self.scratches[..threads].split_first_mut().expect("there is a thread");

@@ -37,6 +37,9 @@ impl Worker<'_> {
     fn evolve_in_kernel(&mut self, level: Level, squares: &mut Vec<Id>) -> Result<(), Full> {
         let (store, kernel) = (self.step.store, self.step.kernel);
         let pass = self.step.stride.pass(self.step.cone, level);
+        if !kernel.is_two_state() {
+            return self.evolve_leaves(level, pass.generations, squares);
+        }
         let children = || squares.iter().flat_map(|&square| store.children(square));
         let (gathered, centres) = (&mut self.scratch.squares, &mut self.scratch.leaves);
         centres.clear();
@@ -59,6 +62,41 @@ impl Worker<'_> {
             kernel.advance_squares(gathered, pass, centres);
         }
         self.intern_leaves(squares)?;
+        self.join_fours(squares)
+    }
+
+    /// The base case for squares of any level: down to their leaves, and up again from those of their centres.
+    fn evolve_leaves(
+        &mut self,
+        level: Level,
+        generations: u8,
+        squares: &mut Vec<Id>,
+    ) -> Result<(), Full> {
+        let (store, height) = (self.step.store, level - self.step.layout.leaf_level());
+        for above_leaves in (0..height).rev() {
+            self.scratch.keys.clear();
+            self.scratch.keys.extend(squares.iter().map(|&square| store.children(square)));
+            squares.clear();
+            squares.extend_from_slice(self.scratch.keys.as_flattened());
+            match above_leaves {
+                0 => squares.iter().for_each(|&leaf| store.prefetch_leaf(leaf)),
+                _ => squares.iter().for_each(|&node| store.prefetch_node(node)),
+            }
+        }
+        let (gathered, centres) = (&mut self.scratch.gathered, &mut self.scratch.leaves);
+        centres.clear();
+        for leaves in squares.chunks(GATHERED << (2 * height)) {
+            gathered.clear();
+            gathered.extend(leaves.iter().map(|&leaf| store.leaf(leaf)));
+            self.step.kernel.advance_leaves(1 << height, gathered, generations, centres);
+        }
+        self.intern_leaves(squares)?;
+        (1..height).try_for_each(|_| self.join_fours(squares))
+    }
+
+    /// Replaces each four of `squares` by their parent.
+    #[inline]
+    fn join_fours(&mut self, squares: &mut Vec<Id>) -> Result<(), Full> {
         self.scratch.keys.clear();
         self.scratch.keys.extend_from_slice(squares.as_chunks().0);
         self.intern(squares)

@@ -20,7 +20,7 @@ fn digest_after(
     let store = &mut Store::new(&Budget::new(1 << 28), Layout::Bits).unwrap();
     let root =
         Root::make(store, |store| Tree::from_cells(store, soup(), &Point::default())).unwrap();
-    let (kernel, cone) = (&Kernel::new(&Rule::default()).unwrap(), LightCone::NEAREST);
+    let (kernel, cone) = (&Kernel::new(&Rule::default()).unwrap(), LightCone::new(4, 1));
     let request = Request {
         kernel,
         cone,
@@ -55,6 +55,9 @@ fn a_panic_in_a_worker_leaves_the_cache_usable() {
 #[test]
 fn a_second_thread_takes_some_of_the_work() {
     let has_helped = |hashlife: Hashlife| hashlife.scratches[1].computed > 0;
-    // On a busy machine the second thread may not get a core during one step.
-    assert!((0..50).any(|_| has_helped(digest_after(2, |_, _, _| {}).1)));
+    // The second thread needs a core of its own, which it may get only when the other tests have ended.
+    let started = Instant::now();
+    while !has_helped(digest_after(2, |_, _, _| {}).1) {
+        assert!(started.elapsed().as_secs() < 180, "it never helped");
+    }
 }

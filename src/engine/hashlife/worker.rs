@@ -6,7 +6,7 @@ use super::sampler::Sampler;
 use super::stride::{Layers, Stride};
 use super::team::{Batch, Rank, Team};
 use super::traffic::Traffic;
-use crate::bits::set_bits;
+use crate::bits::{from_flags, set_bits};
 use crate::geometry::{Level, Quad};
 use crate::kernel::Kernel;
 use crate::layout::Layout;
@@ -18,6 +18,11 @@ use std::hint::select_unpredictable;
 
 /// Squares computed between polls: a few hundred microseconds' worth.
 const POLL_EVERY: u64 = 1024;
+
+/// How many times as long as usual the base case takes, which is more than once only at long range.
+pub(super) fn slowness(cone: LightCone) -> usize {
+    1 << (2 * cone.base_level().saturating_sub(6))
+}
 
 /// The step must unwind: the store is full, or the caller wants it back.
 pub(super) struct Halt;
@@ -52,6 +57,7 @@ pub(super) struct Scratch {
     pub keys: Vec<Quad<Id>>,
     pub leaves: Vec<Leaf>,
     pub squares: Vec<Quad<Quad<Leaf>>>,
+    pub gathered: Vec<Leaf>,
     pub lanes: PerEpoch<Lanes>,
     spare_lists: Vec<Vec<Id>>,
     /// The places in the unfinished lists that are waiting for a result.
@@ -92,7 +98,7 @@ impl<'a> Worker<'a> {
     pub fn new(step: Step<'a>, scratch: &'a mut Scratch, index: usize, poll: Poll<'a>) -> Self {
         scratch.unanswered.clear();
         Self {
-            next_poll: scratch.computed + POLL_EVERY,
+            next_poll: scratch.computed + POLL_EVERY / slowness(step.cone) as u64,
             step,
             scratch,
             position: Position::default(),
@@ -155,11 +161,11 @@ impl<'a> Worker<'a> {
         self.scratch.asked += jobs.len() as u64;
         let first = self.scratch.unanswered.len();
         for (group, start) in jobs.chunks_mut(64).zip((0..).step_by(64)) {
-            let unknown = group.iter_mut().rev().fold(0, |unknown: u64, job| {
+            let unknown = from_flags(group.iter_mut().map(|job| {
                 let result = nodes.get(*job).result();
                 *job = select_unpredictable(result.is_known(), result, *job);
-                unknown * 2 + u64::from(!result.is_known())
-            });
+                !result.is_known()
+            }));
             set_bits(unknown).for_each(|at| self.scratch.unanswered.push(start + at));
         }
         if self.scratch.unanswered.len() == first {
@@ -215,7 +221,8 @@ impl<'a> Worker<'a> {
             let batch = &jobs[done..jobs.len().min(done + chunk)];
             self.position = list.of_chunk(done, batch.len(), jobs.len());
             if self.scratch.computed >= self.next_poll {
-                self.next_poll = self.scratch.computed + POLL_EVERY;
+                self.next_poll =
+                    self.scratch.computed + POLL_EVERY / slowness(self.step.cone) as u64;
                 self.check(self.position.before)?;
             }
             let held = self.scratch.frontier.len();

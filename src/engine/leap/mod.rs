@@ -1,7 +1,9 @@
 //! Notices that a long run is periodic, proves it, and finishes by arithmetic and a shift.
 //!
 //! A period is proved in one way only: two generations hold exactly the same cells, but for a shift.
+//! A gun, puffer or rake has no such period, and `growth` leaps it instead.
 
+mod growth;
 mod search;
 mod tape;
 #[cfg(test)]
@@ -16,6 +18,7 @@ use super::state::{Cells, Evolution, State};
 use crate::error::{ErrorKind, Result};
 use crate::geometry::Point;
 use crate::tree::Root;
+use growth::GrowthSearch;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
 use search::{Finding, Search};
@@ -31,6 +34,7 @@ pub(crate) struct Leap {
     /// A state and a period that it may have, until that is tested.
     guess: Option<(State, BigUint)>,
     proven: Option<Cycle>,
+    growth: GrowthSearch,
 }
 
 /// A clone knows what has been proved, but does not go on with the search.
@@ -82,7 +86,7 @@ impl Leap {
 
     /// Lets go of the earlier generations that it holds, and says whether there were any.
     fn release(&mut self) -> bool {
-        self.search.release() | self.guess.take().is_some()
+        self.search.release() | self.growth.release() | self.guess.take().is_some()
     }
 
     fn try_leap(
@@ -95,7 +99,7 @@ impl Leap {
             match self.search.look(run, evolution, target)? {
                 Some(Finding::Proven(cycle)) => self.proven = Some(cycle),
                 Some(Finding::Guess(start, period)) => self.guess = Some((*start, period)),
-                None => return Ok(()),
+                None => return self.growth.try_leap(run, evolution, target),
             }
         }
         if let Some((start, period)) = self.guess.clone() {
@@ -106,7 +110,7 @@ impl Leap {
         if let Some(cycle) =
             self.proven.as_ref().filter(|cycle| cycle.start <= evolution.generation)
         {
-            self.search = Search::default();
+            (self.search, self.growth) = Default::default();
             leap(run, evolution, target, cycle)?;
         }
         Ok(())

@@ -4,7 +4,7 @@ use super::tape::Tape;
 use super::tips;
 use crate::engine::advance::distance;
 use crate::engine::period::{Cycle, PeriodSearch, Scope};
-use crate::engine::planner::{LeapPlanner, Outlook, Prospect};
+use crate::engine::planner::{LeapPlanner, Outlook, Planner, Prospect};
 use crate::engine::run::Run;
 use crate::engine::state::{Cells, Evolution, State};
 use crate::error::Result;
@@ -27,6 +27,8 @@ struct Baseline {
     generation: BigUint,
     bounds: Rect,
     sampling: Option<PeriodSearch>,
+    /// False for the first, before which nothing was seen.
+    follows_growth: bool,
     has_followed_tips: bool,
     tape: Option<Tape>,
     guesses: Vec<BigUint>,
@@ -94,6 +96,7 @@ impl Search {
                 generation,
                 bounds,
                 sampling: None,
+                follows_growth: self.baseline.is_some(),
                 has_followed_tips: false,
                 tape: None,
                 guesses,
@@ -121,7 +124,9 @@ impl Search {
             return Ok(None);
         };
         let mut guess = None;
+        let is_growing = baseline.follows_growth && baseline.generation == evolution.generation;
         if !baseline.has_followed_tips
+            && !is_growing
             && self.planner.may_follow_tips(outlook, tips::GENERATIONS as f64)
             && tips::is_long(run, bounds)
         {
@@ -169,9 +174,11 @@ impl Search {
             baseline.sampling = None;
             self.planner.restart();
         }
+        // A ship that is mostly streams passing each other has a tape, and far too long a period for samples.
+        let has_tape = matches!(evolution.cells, Cells::Layers(..));
         let prospect = if run.rule().grid_area().is_some() {
             Prospect::Finite
-        } else if run.allows_shifts() && is_travelling(&baseline.bounds, bounds) {
+        } else if run.allows_shifts() && !has_tape && is_travelling(&baseline.bounds, bounds) {
             Prospect::Travelling
         } else {
             Prospect::Unknown
@@ -184,7 +191,10 @@ impl Search {
             Some(sampling) => sampling,
             none => {
                 let scope = if run.allows_shifts() { Scope::Anywhere } else { Scope::InPlace };
-                none.insert(PeriodSearch::new(&run.state_of(&mut evolution.clone())?, scope))
+                // Each sample needs a tree, so tiles that lead the run would mostly be repacked here.
+                let origin =
+                    State { planner: Planner::default(), ..run.state_of(&mut evolution.clone())? };
+                none.insert(PeriodSearch::new(&origin, scope))
             }
         };
         run.aside(Duration::from_secs_f64(seconds), &evolution.generation, |run| {

@@ -54,6 +54,8 @@ pub(super) struct Review {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Planner {
     pub(super) spent: f64,
+    /// The generations that it has seen go by.
+    pub(super) covered: f64,
     /// The generations that the last call asked for.
     pub(super) call: f64,
     pub(super) leader: Option<Engine>,

@@ -18,7 +18,8 @@ pub(crate) struct Outlook {
     /// The seconds that it has taken, and those that it would still take at its present speed.
     pub spent: f64,
     pub foreseen: f64,
-    /// The generations to go.
+    /// The generations that it has covered, and those to go.
+    pub covered: f64,
     pub remaining: f64,
     /// The seconds that it takes to get the cells as a tree, and to step a copy once.
     pub repacking: f64,

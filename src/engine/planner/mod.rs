@@ -5,6 +5,7 @@
 //! and takes the lead if it is faster. All of them advance the same pattern, so a trial is not all
 //! loss, and no choice is final.
 
+mod growth;
 mod knowledge;
 mod leap;
 mod pace;
@@ -16,6 +17,7 @@ mod tests;
 mod trials;
 mod tuning;
 
+pub(crate) use growth::{GrowthPlanner, Promise};
 pub(crate) use knowledge::Planner;
 pub(crate) use leap::{LeapPlanner, Outlook, Prospect};
 pub(crate) use terms::*;

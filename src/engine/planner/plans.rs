@@ -26,6 +26,7 @@ impl Planner {
         Outlook {
             spent: self.spent,
             foreseen,
+            covered: self.covered + self.hashlife.ahead,
             remaining,
             repacking: tiles as f64 * REPACKING_OF_TILE,
         }

@@ -15,8 +15,9 @@ impl Planner {
                 if let Some(review) = review {
                     review.has_shape = true;
                 }
-                let is_chaos = shape.crowded_leaves >= CHAOS_LEAVES
+                let is_crowded = shape.crowded_leaves >= CHAOS_LEAVES
                     && shape.crowded_leaves as f64 > shape.leaves as f64 * CHAOS_SHARE;
+                let is_chaos = shape.suited.map_or(is_crowded, |engine| engine == Dense);
                 self.began_as_chaos |= is_chaos && self.leader.is_none();
                 self.leader.get_or_insert(if is_chaos { Dense } else { Hashlife });
                 self.shape = shape;
@@ -86,6 +87,7 @@ impl Planner {
     /// Notes that the pattern has moved on.
     fn pass(&mut self, generations: f64) {
         self.complete = None;
+        self.covered += generations;
         for record in [&mut self.hashlife, &mut self.streamlife] {
             record.ahead = (record.ahead - generations).max(0.0);
         }

@@ -106,6 +106,8 @@ pub(crate) struct Shape {
     /// How many leaves were sampled, and how many distinct ones among them are an eighth alive.
     pub leaves: usize,
     pub crowded_leaves: usize,
+    /// The engine that the rule suits, whatever the leaves look like.
+    pub suited: Option<Engine>,
 }
 
 impl Shape {

@@ -24,7 +24,7 @@ const JAGGED: Recording = Recording {
     hashlife: &[(10.0, 0.0041), (13.0, 0.0229), (16.0, 0.0725), (19.0, 0.174), (22.0, 0.83)],
     streamlife: &[(10.0, 0.0023), (13.0, 0.0202), (16.0, 0.0736), (19.0, 0.365), (22.0, 1.95)],
     dense: &[(10.0, 0.0032), (13.0, 0.0748), (15.7, 2.51)],
-    shape: Shape { squares: 2210.0, leaves: 149, crowded_leaves: 0 },
+    shape: Shape { squares: 2210.0, leaves: 149, crowded_leaves: 0, suited: None },
     streams: Streams { passing: 0.14, ships: 0.97 },
     fits: true,
 };
@@ -33,7 +33,7 @@ const DEMONOID: Recording = Recording {
     hashlife: &[(6.0, 0.0267), (9.0, 0.0538), (12.0, 0.138), (15.0, 0.886), (16.8, 2.51)],
     streamlife: &[(6.0, 0.011), (9.0, 0.0251), (12.0, 0.0504), (15.0, 0.116), (18.0, 0.549)],
     dense: &[(6.0, 0.0342), (9.0, 0.0981), (12.0, 0.788), (13.5, 2.51)],
-    shape: Shape { squares: 7671.0, leaves: 172, crowded_leaves: 0 },
+    shape: Shape { squares: 7671.0, leaves: 172, crowded_leaves: 0, suited: None },
     streams: Streams { passing: 0.5, ships: 0.94 },
     fits: true,
 };
@@ -42,7 +42,7 @@ const SOUP: Recording = Recording {
     hashlife: &[(6.0, 0.0166), (10.0, 0.0512), (14.0, 0.111), (30.0, 0.151)],
     streamlife: &[(6.0, 0.0149), (10.0, 0.114), (14.0, 0.174), (30.0, 0.188)],
     dense: &[(6.0, 0.0089), (10.0, 0.0271), (14.0, 0.108), (18.0, 1.4)],
-    shape: Shape { squares: 272.0, leaves: 155, crowded_leaves: 152 },
+    shape: Shape { squares: 272.0, leaves: 155, crowded_leaves: 152, suited: None },
     streams: NO_STREAMS,
     fits: true,
 };
@@ -229,7 +229,8 @@ fn near_the_edge_of_a_grid_every_engine_is_dense() {
 
 #[test]
 fn the_search_for_a_period_gets_time_by_its_prospects() {
-    let outlook = Outlook { spent: 1.0, foreseen: 1e3, remaining: 1e9, repacking: 0.0 };
+    let outlook =
+        Outlook { spent: 1.0, foreseen: 1e3, covered: 1e3, remaining: 1e9, repacking: 0.0 };
     let seconds = |prospect, outlook| LeapPlanner::default().seconds(prospect, outlook, 1e3);
     let all = [Prospect::Unknown, Prospect::Finite, Prospect::Travelling]
         .map(|prospect| seconds(prospect, outlook));
@@ -237,4 +238,14 @@ fn the_search_for_a_period_gets_time_by_its_prospects() {
     assert_eq!(seconds(Prospect::Travelling, Outlook { remaining: 2e3, ..outlook }), None);
     let may_guess = |outlook| LeapPlanner::default().may_follow_tips(outlook, 768.0);
     assert!(may_guess(outlook) && !may_guess(Outlook { foreseen: 0.1, ..outlook }));
+}
+
+#[test]
+fn a_head_is_sought_less_once_hashlife_has_run_away() {
+    let seconds = |covered| {
+        let outlook =
+            Outlook { spent: 1.0, foreseen: 1e3, covered, remaining: 1e13, repacking: 0.0 };
+        GrowthPlanner::default().seconds(Promise::Growing, outlook).unwrap()
+    };
+    assert!(seconds(1e3) == 0.25 && seconds(1e9) < 0.04);
 }

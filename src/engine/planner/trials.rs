@@ -32,7 +32,9 @@ impl Planner {
             Role::Challenging
                 if engine != Dense
                     && is_gaining
-                    && self.foreseen(leader, facts.remaining) > trial * WORTH_EXTENDING =>
+                    && self.foreseen(leader, facts.remaining) > trial * WORTH_EXTENDING
+                    && (leader != Streamlife
+                        || trial < self.streamlife.seconds * EXTENSION_OF_STREAMLIFE) =>
             {
                 return self.start_turn(engine, Role::Challenging, trial, trial);
             }

@@ -1,6 +1,6 @@
 //! Every number that the planner goes by, with its reason. Times are in seconds.
 //!
-//! They were tuned on two cores, over the rows of `benches/peers.rs` and Golly's collection at
+//! They were tuned on two cores, over the rows of `benches/peers` and Golly's collection at
 //! 10^5 and 2^22 generations.
 
 // Turns.
@@ -36,6 +36,10 @@ pub const GAINING_FACTOR: f64 = 1.7;
 
 /// Its trial goes on only while the leader would still need this many times as long as the trial has had.
 pub const WORTH_EXTENDING: f64 = 4.0;
+
+/// Against StreamLife it also ends at this share of StreamLife's time. On streams Hashlife gains for
+/// a long while without ever drawing ahead, and fills the store meanwhile.
+pub const EXTENSION_OF_STREAMLIFE: f64 = 0.3;
 
 /// An engine that did not fit in memory, or that lost a lead it was given, is not favoured again
 /// until the run has lasted this many times as long.
@@ -150,3 +154,26 @@ pub const GUESSES_OF_SPENT: f64 = 0.25;
 /// What it takes to follow both tips of the Caterpillar, and to read one cell of a Demonoid's tape.
 pub const TIPS_GUESS: f64 = 0.03;
 pub const TAPE_GUESS_OF_CELL: f64 = 1e-6;
+
+/// Over fewer generations than this, no gun, puffer or rake is sought: its proof would go most of the way.
+pub const FAR_RUN: f64 = 4e6;
+
+/// Up to about here, Hashlife runs away on most guns, puffers and rakes before they could be proved.
+/// Its time goes on growing with the digits of the distance, so beyond it the search gets far more.
+pub const VERY_FAR_RUN: f64 = 1e18;
+
+/// Until it has seen the population rise, that search may take this share of the time spent stepping.
+pub const GROWTH_SHARE: f64 = 0.01;
+
+/// The doublings up to about this many generations take Hashlife no time to speak of.
+pub const FREE_GENERATIONS: f64 = 4096.0;
+
+/// That search starts no task with less time than this, so a run that is soon over has none.
+pub const LEAST_GROWTH_TASK: f64 = 1e-3;
+
+/// The most that it takes beyond [`GROWTH_SHARE`] for a pattern that grows in a straight line, since
+/// many of those, such as computers, have no head.
+pub const GROWTH_EXTRA: f64 = 2.0;
+
+/// A model that fits is nearly always right, so its proof may take this many times the time spent stepping.
+pub const PROOF_OF_SPENT: f64 = 2.0;

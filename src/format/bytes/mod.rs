@@ -1,7 +1,8 @@
 //! Turns whatever was saved into plain bytes with `\n` line ends.
 
+mod bound;
 mod gzip;
 mod line_ends;
 mod open;
 
-pub(super) use open::{open, read_error};
+pub(crate) use open::open;

@@ -1,11 +1,12 @@
 //! Stacks the readers that undo gzip, the encoding and the line ends.
 
-use super::gzip::{Inflater, Meter};
+use super::bound::Meter;
+use super::gzip::Inflater;
 use super::line_ends::LineEnds;
 use crate::error::{Error, Result};
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use std::io::{self, Cursor, Read};
+use std::io::{Cursor, Read};
 
 const MAX_GZIP_LAYERS: usize = 4;
 
@@ -15,7 +16,7 @@ const FOREIGN: [(&[u8], &str); 12] = [
     (b"\xff\xd8\xff", "a JPEG image"),
     (b"%PDF", "a PDF document"),
     (b"{\\rtf", "rich text; save it as plain text"),
-    (b"PK\x03\x04", "a zip archive; unpack it first"),
+    (b"PK\x03\x04", "a zip archive, which is read only as a file of its own"),
     (b"BZh9", "a bzip2 archive; unpack it first"),
     (b"\xfd7zXZ", "an xz archive; unpack it first"),
     (b"\x28\xb5\x2f\xfd", "a zstd archive; unpack it first"),
@@ -24,17 +25,22 @@ const FOREIGN: [(&[u8], &str); 12] = [
     (b"\0\0\xfe\xff", "UTF-32 text; save it as UTF-8"),
 ];
 
-/// The text in `input`. `limit` is the memory limit.
-pub(in crate::format) fn open<'a>(
+/// The text in `input`. `packed_size` is its size in a zip, and `limit` the memory limit.
+pub(crate) fn open<'a>(
     input: impl Read + 'a,
+    packed_size: Option<u64>,
     limit: usize,
 ) -> Result<Box<dyn Read + 'a>> {
-    let meter = Meter::default();
+    let meter = Meter::new(packed_size);
     let mut input: Box<dyn Read + 'a> = Box::new(meter.measure(input));
+    if packed_size.is_some() {
+        input = Box::new(meter.bound(input, "zip", limit));
+    }
     let mut head = first_bytes(&mut input)?;
     for _ in 0..MAX_GZIP_LAYERS {
         if head.starts_with(b"\x1f\x8b") {
-            input = Box::new(Inflater::new(Cursor::new(head).chain(input), meter.clone(), limit));
+            let inflater = Inflater::new(Cursor::new(head).chain(input), meter.clone());
+            input = Box::new(meter.bound(inflater, "gzip", limit));
             head = first_bytes(&mut input)?;
         }
     }
@@ -56,11 +62,6 @@ pub(in crate::format) fn open<'a>(
 
 fn first_bytes(input: &mut impl Read) -> Result<Vec<u8>> {
     let mut head = Vec::new();
-    input.take(8).read_to_end(&mut head).map_err(read_error)?;
+    input.take(8).read_to_end(&mut head).map_err(Error::from_reader)?;
     Ok(head)
-}
-
-/// The error that one of these readers wrapped, or else the input's own, unchanged.
-pub(in crate::format) fn read_error(error: io::Error) -> Error {
-    error.downcast().unwrap_or_else(Error::from)
 }

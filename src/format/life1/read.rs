@@ -133,7 +133,10 @@ pub(in crate::format) fn read(source: &mut Source, reader: &mut Reader) -> Resul
                     "{} includes a part; Xlife's blocks and includes are not supported, so save the pattern whole from Xlife",
                     quoted(line)
                 ))),
-                _ => cursor.keyword(keyword, reader),
+                _ => {
+                    reader.line = number;
+                    cursor.keyword(keyword, reader)
+                }
             },
             [b'!', text @ ..] => {
                 reader.notes.labelled_line(text);

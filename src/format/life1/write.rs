@@ -8,6 +8,7 @@ use num_traits::ToPrimitive;
 use std::io::Write;
 
 pub(in crate::format) fn write(saved: &Saved, mut out: impl Write) -> Result<Vec<String>> {
+    saved.check_two_states("Life 1.06")?;
     let bounds = saved.flat_bounds("Life 1.06")?;
     let edges = || {
         bounds
@@ -26,11 +27,14 @@ pub(in crate::format) fn write(saved: &Saved, mut out: impl Write) -> Result<Vec
     if let Some(bounds) = &bounds {
         let [left, top] =
             [bounds.min_x(), bounds.min_y()].map(|edge| edge.to_i64().expect("it was checked"));
-        saved.for_each_run(bounds, |x, y, len| {
+        saved.for_each_run(bounds, |x, y, len, _| {
             (x..x + len).try_for_each(|x| writeln!(out, "{} {}", left + x as i64, top + y as i64))
         })?;
     }
     let mut warnings = saved.lost("Life 1.06", false, false);
+    if saved.rule.embedded_text().is_some() {
+        warnings.push("Life 1.06 cannot hold the rule's file; RLE and macrocell can".into());
+    }
     if edges().any(|edge| edge.to_i32().is_none()) {
         warnings.push("Golly reads coordinates of only 32 bits; for Golly, save this pattern as macrocell (.mc)".into());
     }

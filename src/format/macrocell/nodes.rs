@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::format::builder::Builder;
 use crate::geometry::{FIRST_ROW, Level, Point, Quad};
 use crate::store::{Full, Id, Reservation, Store};
-use crate::tree::{Pipeline, Stage, Tree, check_level};
+use crate::tree::{MIN_LEVEL, Pipeline, Stage, Tree, check_level};
 
 /// The level of the 8×8 squares that are written as pictures.
 const PICTURE_LEVEL: Level = 3;
@@ -20,8 +20,10 @@ const BYTES_PER_NODE: usize = size_of::<u16>() + size_of::<Value>();
 
 /// A line of the file, whose numbers are known to be in order.
 enum Line {
-    /// A square of up to 8×8 cells, with a row in each byte.
+    /// A square that is smaller than a leaf, as a quarter of one.
     Cells(u64),
+    /// An 8×8 square with a row in each byte, in a layout whose quarters are smaller.
+    Picture(u64),
     Children(Level, Quad<usize>),
 }
 
@@ -57,7 +59,9 @@ impl Nodes {
     /// Adds an 8×8 square, which has a row in each byte.
     #[inline]
     pub fn add_picture(&mut self, rows: u64, builder: &mut Builder) -> Result<()> {
-        self.push(PICTURE_LEVEL, Line::Cells(rows), builder)
+        let is_quarter = builder.store().layout().leaf_level() > PICTURE_LEVEL;
+        let line = if is_quarter { Line::Cells(rows) } else { Line::Picture(rows) };
+        self.push(PICTURE_LEVEL, line, builder)
     }
 
     /// Adds a node from its level and its children, which at level 1 are states.
@@ -69,9 +73,11 @@ impl Nodes {
             return Err(Error::invalid("a node has level 0"));
         }
         if level == 1 {
-            let [nw, ne, sw, se] =
-                [nw, ne, sw, se].map(|state| builder.is_live(state).map(u64::from));
-            return self.push(level, Line::Cells(joined(level, [nw?, ne?, sw?, se?])), builder);
+            let layout = builder.store().layout();
+            let [nw, ne, sw, se] = [nw, ne, sw, se]
+                .map(|state| builder.state(state).map(|state| layout.quarter_of_state(state)));
+            let cells = layout.joined_quarters(0, [nw?, ne?, sw?, se?]);
+            return self.push(level, Line::Cells(cells), builder);
         }
         let children = [nw, ne, sw, se].map(|child| usize::try_from(child).unwrap_or(usize::MAX));
         let number = self.levels.len();
@@ -119,21 +125,27 @@ impl Nodes {
             let leaf = match level {
                 0 => return Ok(Tree::EMPTY),
                 _ if level > layout.leaf_level() => {
-                    return Tree::new(store, value.id(), level).trimmed(store);
+                    let tree = Tree::new(store, value.id(), level);
+                    return tree.expanded(store, MIN_LEVEL)?.trimmed(store);
                 }
                 _ if level == layout.leaf_level() => store.leaf(value.id()),
                 _ => layout.leaf_of_quarters([value.cells(), 0, 0, 0]),
             };
             let half = 1 << (level - 1);
-            Tree::from_cells(store, layout.cells(leaf), &Point::new(-half, FIRST_ROW - half))
+            Tree::from_states(store, layout.states(leaf), &Point::new(-half, FIRST_ROW - half))
         })
     }
 }
 
-/// The cells of a square of up to 8×8, from those of its quadrants.
-fn joined(level: Level, [nw, ne, sw, se]: Quad<u64>) -> u64 {
-    let half = 1 << (level - 1);
-    nw | ne << half | sw << (8 * half) | se << (9 * half)
+/// The square of `level` whose top-left cell is the lowest bit of a picture's `rows`.
+fn picture_square(store: &mut Store, level: Level, rows: u64) -> Result<Id, Full> {
+    let (layout, half) = (store.layout(), 1 << (level - 1));
+    if level == layout.leaf_level() {
+        return store.add_leaf(&layout.leaf_of_rows(1, |_, y| rows >> (8 * y)));
+    }
+    let [nw, ne, sw, se] =
+        [0, half, 8 * half, 9 * half].map(|at| picture_square(store, level - 1, rows >> at));
+    store.join([nw?, ne?, sw?, se?])
 }
 
 /// A node's cells if it is smaller than a leaf, and otherwise its square. All zeros is empty as either.
@@ -164,8 +176,11 @@ impl Stage for Values {
         for line in lines {
             let cells = match line {
                 Line::Cells(cells) => cells,
+                Line::Picture(rows) => {
+                    bytemuck::cast([picture_square(store, PICTURE_LEVEL, rows)?, Id::EMPTY])
+                }
                 Line::Children(level, children) if level < layout.leaf_level() => {
-                    joined(level, children.map(|child| values[child].cells()))
+                    layout.joined_quarters(level - 1, children.map(|child| values[child].cells()))
                 }
                 Line::Children(level, children) => {
                     let height = (level - layout.leaf_level()) as usize;

@@ -5,7 +5,7 @@ use super::timeline::Timeline;
 use crate::error::{Error, Result, quoted};
 use crate::format::reader::Reader;
 use crate::format::source::Source;
-use crate::format::text::{is_fence, split_word, trim, without_closing_tag, words};
+use crate::format::text::{is_fence, split_word, trim, trim_start, without_closing_tag, words};
 use crate::tree::Tree;
 
 /// The numbers of a line as programs write it: up to seven digits each, with one space between.
@@ -116,8 +116,14 @@ fn hash_line(
 
 pub(in crate::format) fn read(source: &mut Source, reader: &mut Reader) -> Result<Tree> {
     let (mut nodes, mut timeline) = (Nodes::new(reader.cells.store()), Timeline::default());
-    while let Some((number, line)) = source.next_line()? {
-        let line = trim(line);
+    let mut has_nodes = false;
+    while let Some((number, whole)) = source.next_line()? {
+        let line = trim(whole);
+        if !has_nodes && matches!(line, [b'0'..=b'9' | b'.' | b'*' | b'$', ..]) {
+            has_nodes = true;
+            reader.look_up_rule()?;
+            reader.expect_states(false)?;
+        }
         let outcome = match line {
             [b'0'..=b'9', ..] => match five_short_numbers(line)
                 .or_else(|| five_numbers(line))
@@ -129,7 +135,13 @@ pub(in crate::format) fn read(source: &mut Source, reader: &mut Reader) -> Resul
             [b'.' | b'*' | b'$', ..] => {
                 picture(line).and_then(|rows| nodes.add_picture(rows, &mut reader.cells))
             }
-            [b'#', rest @ ..] => hash_line(rest, &nodes, &mut timeline, reader),
+            [b'#', b'@', ..] if reader.rules.may_be_embedded() => {
+                reader.embedded.add_hash_line(number, &trim_start(whole)[2..])
+            }
+            [b'#', rest @ ..] => {
+                reader.line = number;
+                hash_line(rest, &nodes, &mut timeline, reader)
+            }
             _ if line.is_empty() || is_fence(line) => Ok(()),
             _ if reader.meets_second_pattern(number, line) => break,
             _ => Err(not_a_node(line)),

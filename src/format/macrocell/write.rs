@@ -1,18 +1,20 @@
 //! Writes macrocell files.
 
 use crate::error::Result;
+use crate::format::embedded;
 use crate::format::saved::Saved;
 use crate::geometry::Level;
+use crate::rule::{Family, Rule};
 use crate::store::{Id, Store};
 use crate::tree::{Memo, deeper};
 use num_traits::Zero;
 use std::io::{self, Write};
 
-/// Pictures are remembered in a table of fixed size: one that is forgotten is only written twice.
-const REMEMBERED_PICTURES: usize = 1 << 18;
+/// Squares smaller than a leaf are remembered in a table of fixed size: one that is forgotten is only written twice.
+const REMEMBERED_QUARTERS: usize = 1 << 18;
 
 /// Its size where the system has no room for that, so that a run that ran out of memory can be saved.
-const FEW_PICTURES: usize = 1 << 12;
+const FEW_QUARTERS: usize = 1 << 12;
 
 struct Writer<'a, W> {
     store: &'a Store,
@@ -20,7 +22,10 @@ struct Writer<'a, W> {
     lines: u64,
     /// The line numbers of the nodes and of the leaves that have been written.
     numbers: [Memo<u64>; 2],
-    pictures: Vec<[u64; 2]>,
+    /// Cells, and four times their line number plus their level.
+    quarters: Vec<[u64; 2]>,
+    /// Whether the smallest nodes hold states, or are pictures.
+    has_states: bool,
 }
 
 impl<W: Write> Writer<'_, W> {
@@ -34,40 +39,65 @@ impl<W: Write> Writer<'_, W> {
             for (child, quarter) in
                 children.iter_mut().zip(store.layout().quarters(&store.leaf(id)))
             {
-                *child = self.picture(quarter)?;
+                *child = self.quarter(quarter, level - 1)?;
             }
         } else {
             for (child, square) in children.iter_mut().zip(store.children(id)) {
                 *child = deeper(level, || self.square(square, level - 1))?;
             }
         }
+        self.node(level, children)?;
+        self.numbers[kind].insert(self.store, id, self.lines);
+        Ok(self.lines)
+    }
+
+    #[inline]
+    fn node(&mut self, level: Level, children: [u64; 4]) -> io::Result<()> {
         self.out.write_all(itoa::Buffer::new().format(level).as_bytes())?;
         for child in children {
             self.out.write_all(b" ")?;
             self.out.write_all(itoa::Buffer::new().format(child).as_bytes())?;
         }
-        self.end_line()?;
-        self.numbers[kind].insert(self.store, id, self.lines);
-        Ok(self.lines)
+        self.end_line()
     }
 
-    fn picture(&mut self, cells: u64) -> io::Result<u64> {
-        let slot = (cells.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - self.pictures.len().ilog2()))
-            as usize;
+    /// The number of a square that is smaller than a leaf, or at level 0 its state.
+    fn quarter(&mut self, cells: u64, level: Level) -> io::Result<u64> {
+        let layout = self.store.layout();
         if cells == 0 {
             return Ok(0);
         }
-        if self.pictures[slot][0] != cells {
-            for &row in &cells.to_le_bytes()[..=cells.ilog2() as usize / 8] {
-                let symbols: [u8; 8] =
-                    std::array::from_fn(|x| if row >> x & 1 == 0 { b'.' } else { b'*' });
-                self.out.write_all(&symbols[..8 - row.leading_zeros() as usize])?;
-                self.out.write_all(b"$")?;
-            }
-            self.end_line()?;
-            self.pictures[slot] = [cells, self.lines];
+        if level == 0 {
+            return Ok(layout.state_in_quarter(cells).into());
         }
-        Ok(self.pictures[slot][1])
+        let hash = cells.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - self.quarters.len().ilog2());
+        // The same word is another square at each level.
+        let slot = hash as usize ^ level as usize;
+        let [known, number] = self.quarters[slot];
+        if known == cells && number % 4 == u64::from(level) {
+            return Ok(number / 4);
+        }
+        if self.has_states {
+            let mut children = layout.split_quarter(level - 1, cells);
+            for child in &mut children {
+                *child = self.quarter(*child, level - 1)?;
+            }
+            self.node(level, children)?;
+        } else {
+            self.picture(cells)?;
+        }
+        self.quarters[slot] = [cells, self.lines * 4 + u64::from(level)];
+        Ok(self.lines)
+    }
+
+    fn picture(&mut self, cells: u64) -> io::Result<()> {
+        for &row in &cells.to_le_bytes()[..=cells.ilog2() as usize / 8] {
+            let symbols: [u8; 8] =
+                std::array::from_fn(|x| if row >> x & 1 == 0 { b'.' } else { b'*' });
+            self.out.write_all(&symbols[..8 - row.leading_zeros() as usize])?;
+            self.out.write_all(b"$")?;
+        }
+        self.end_line()
     }
 
     fn end_line(&mut self) -> io::Result<()> {
@@ -82,10 +112,27 @@ pub(in crate::format) fn write(saved: &Saved, mut out: impl Write) -> Result<Vec
         writeln!(out, "#G {}", saved.generation)?;
     }
     saved.write_hash_lines(&mut out)?;
-    let has_room = saved.store.budget().system_has(REMEMBERED_PICTURES * size_of::<[u64; 2]>());
-    let pictures = vec![[0; 2]; if has_room { REMEMBERED_PICTURES } else { FEW_PICTURES }];
-    Writer { store: saved.store, out, lines: 0, numbers: Default::default(), pictures }
+    embedded::write_hash_lines(saved.rule, &mut out)?;
+    let has_room = saved.store.budget().system_has(REMEMBERED_QUARTERS * size_of::<[u64; 2]>());
+    let quarters = vec![[0; 2]; if has_room { REMEMBERED_QUARTERS } else { FEW_QUARTERS }];
+    let has_states = match saved.rule.family() {
+        Family::TwoState(_) => false,
+        Family::LargerThanLife(_) => saved.rule.states() > 2,
+        // Golly's algorithms for these refuse pictures, even with two states.
+        _ => true,
+    };
+    Writer { store: saved.store, out, lines: 0, numbers: Default::default(), quarters, has_states }
         .square(saved.tree.id(saved.store), saved.tree.level)?;
-    let warning = "Golly reads macrocell only with HashLife, which cannot run this B0 rule; for Golly, save it as RLE";
-    Ok(saved.rule.alternates().then(|| warning.into()).into_iter().collect())
+    Ok(warning(saved.rule).into_iter().collect())
+}
+
+fn warning(rule: &Rule) -> Option<String> {
+    let why = match rule.family() {
+        Family::LargerThanLife(_) => "Golly reads no macrocell under Larger than Life",
+        _ if rule.alternates() => {
+            "Golly reads macrocell only with HashLife, which cannot run this B0 rule"
+        }
+        _ => return embedded::hidden_from_golly(rule),
+    };
+    Some(format!("{why}; for Golly, save it as RLE"))
 }

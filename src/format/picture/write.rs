@@ -12,6 +12,7 @@ const MAX_AREA: u32 = 1 << 28;
 const GOLLY_MAX_WIDTH: u64 = 19_999;
 
 pub(in crate::format) fn write(saved: &Saved, mut out: impl Write) -> Result<Vec<String>> {
+    saved.check_two_states("plaintext")?;
     let bounds = saved.flat_bounds("plaintext")?;
     let (width, height) =
         bounds.as_ref().map(|bounds| (bounds.width(), bounds.height())).unwrap_or_default();
@@ -36,7 +37,7 @@ pub(in crate::format) fn write(saved: &Saved, mut out: impl Write) -> Result<Vec
     let (mut column, mut row) = (0, 0);
     let mut draw =
         |symbol: u8, count: u64| io::copy(&mut io::repeat(symbol).take(count), &mut out).map(drop);
-    saved.for_each_run(&bounds, |x, y, len| {
+    saved.for_each_run(&bounds, |x, y, len, _| {
         while row < y {
             draw(b'.', width - column).and_then(|()| draw(b'\n', 1))?;
             (column, row) = (0, row + 1);

@@ -6,7 +6,6 @@ use crate::format::reader::Reader;
 use crate::format::source::Source;
 use crate::format::text::{is_fence, leading_blank};
 use crate::geometry::Point;
-use crate::rule::States;
 use crate::tree::Tree;
 use std::hint::select_unpredictable;
 
@@ -46,7 +45,11 @@ struct Decoder {
 enum Next {
     More,
     Comment,
-    End { is_closed: bool },
+    /// A state was met for the first time, and the builder wants its line.
+    NewState,
+    End {
+        is_closed: bool,
+    },
 }
 
 impl Decoder {
@@ -69,7 +72,7 @@ impl Decoder {
             taken += 1;
         }
         (self.x, self.count) = (moved(x, 0)?, count);
-        reader.cells.runs(self.y, &self.runs[..found], 1)?;
+        reader.cells.runs(self.y, &self.runs[..found])?;
         Ok(taken)
     }
 
@@ -109,7 +112,7 @@ impl Decoder {
                     return Ok((0, Next::End { is_closed: false }));
                 }
                 return Err(Error::invalid(format!(
-                    "{} is not RLE, whose cells are `b` and `o`",
+                    "{} is not RLE, whose cells are `b` and `o`, or `.` and capitals",
                     quoted(&line[..line.len().min(12)])
                 )));
             }
@@ -118,7 +121,7 @@ impl Decoder {
         let (x, len) = (self.x, self.take_count()?);
         self.x = moved(x, len)?;
         reader.cells.run(x, self.y, len, state)?;
-        Ok((length, Next::More))
+        Ok((length, if reader.cells.wants_line() { Next::NewState } else { Next::More }))
     }
 
     fn take_count(&mut self) -> Result<u64> {
@@ -158,7 +161,7 @@ pub(super) fn read(source: &mut Source, reader: &mut Reader, corner: &Point) -> 
     let letters =
         source.peek(1 << 12)?.iter().take(1 << 12).take_while(|byte| !b"!#[`<".contains(byte));
     let mut letters = letters.filter(|byte| byte.is_ascii_alphabetic() || **byte == b'.');
-    let is_upper_case = reader.cells.states() == States::Two
+    let is_upper_case = reader.cells.has_two_states()
         && letters.clone().any(|&byte| byte == b'O')
         && letters.all(|byte| b"BO".contains(byte));
     reader.cells.start_runs_at(corner);
@@ -183,6 +186,7 @@ pub(super) fn read(source: &mut Source, reader: &mut Reader, corner: &Point) -> 
         source.consume(at);
         match next.map_err(|error| error.at_line(source.line_number()))? {
             Next::More => {}
+            Next::NewState => reader.cells.give_line(source.line_number()),
             Next::Comment => {
                 if let Some((_, line)) = source.next_line()? {
                     reader.notes.hash_line(line);

@@ -12,15 +12,14 @@
 
 use crate::error::{Error, Result, quoted};
 use crate::format::fields::{
-    is_runs, may_continue_counts, skip_separators, split_key, split_number, split_rule,
+    is_runs, may_continue_counts, notation, skip_separators, split_key, split_number, split_rule,
 };
 use crate::format::numbers::{flat_number, is_integer};
 use crate::format::reader::Reader;
 use crate::format::text::{
-    decode, has_any, has_only, is_fence, split_while, split_word, strip_prefix_ignoring_case, trim,
+    has_any, has_only, is_fence, split_while, split_word, strip_prefix_ignoring_case, trim,
     trim_start, words,
 };
-use crate::rule::Rule;
 
 /// So many words in a row that could be cells are cells, whatever follows them.
 const ENOUGH_RUNS: usize = 32;
@@ -228,7 +227,7 @@ impl Header {
         if !items.rest.is_empty() && is_word_above_body(items.rest, next) {
             passed.push(std::mem::take(&mut items.rest));
         }
-        let is_rule = |word: &[u8]| word.contains(&b'/') && decode(word).parse::<Rule>().is_ok();
+        let is_rule = |word: &[u8]| word.contains(&b'/') && notation(word).is_some();
         if reader.lacks_rule()
             && let Some(rule) = passed.iter().find(|word| is_rule(word))
         {

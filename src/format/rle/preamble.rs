@@ -32,6 +32,7 @@ impl Preamble {
         let mut preamble = Self::default();
         loop {
             let number = source.line_number();
+            reader.line = number;
             let at_line = |error: Error| error.at_line(number);
             let Some(line) = source.peek_line(0, LINE_START)? else { return Ok(preamble) };
             let line = &line[..line.len().min(LINE_START)];
@@ -119,7 +120,7 @@ impl Preamble {
 
     /// Where the body's top-left corner goes.
     pub fn corner(&self, reader: &Reader) -> Point {
-        let (None, Some(grid)) = (&self.position, reader.rule.grid()) else {
+        let (None, Some(grid)) = (&self.position, reader.rules.own_grid()) else {
             return self.position.clone().unwrap_or_default();
         };
         let fits = |size: u64, side: i64| size > 0 && (side == 0 || size <= side as u64);

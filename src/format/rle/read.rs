@@ -6,7 +6,7 @@ use super::preamble::{Preamble, comment_line};
 use crate::error::{Error, Result};
 use crate::format::reader::Reader;
 use crate::format::source::Source;
-use crate::format::text::{has_only, is_fence, trim};
+use crate::format::text::{has_only, is_fence, trim, without_closing_tag};
 use crate::geometry::Rect;
 use crate::tree::Tree;
 
@@ -19,6 +19,7 @@ pub(in crate::format) fn read(
 ) -> Result<Tree> {
     let preamble = Preamble::read(source, reader, has_header)?;
     let corner = preamble.corner(reader);
+    reader.expect_states(false)?;
     let body = body::read(source, reader, &corner)?;
     let from_corner =
         |width: u64, height: u64| Rect::new(corner.x.clone(), corner.y.clone(), width, height);
@@ -62,9 +63,19 @@ fn compare(header: &Header, body: &Body, reader: &mut Reader) -> Result<()> {
     Ok(())
 }
 
-/// Keeps what follows the body as comments.
+/// Keeps what follows the body as comments, up to any rule file that the pattern may need.
 fn read_trailer(source: &mut Source, reader: &mut Reader) -> Result<()> {
+    let mut is_defined = false;
     while let Some((number, line)) = source.next_line()? {
+        if reader.rules.may_be_embedded() && reader.embedded.takes(line) {
+            // The text above a definition may have blocks of code, but below it one ends the paste.
+            if is_fence(line) && is_defined {
+                break;
+            }
+            is_defined |= matches!(trim(line), b"@TABLE" | b"@TREE");
+            reader.embedded.add_line(number, without_closing_tag(line))?;
+            continue;
+        }
         if reader.meets_second_pattern(number, line) {
             break;
         }

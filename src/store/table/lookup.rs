@@ -1,7 +1,7 @@
 //! Looking many keys up at once.
 
 use super::{Cursor, Table};
-use crate::bits::set_bits;
+use crate::bits::{from_flags, set_bits};
 use crate::store::bucket::{Home, Slots};
 use crate::store::budget::Full;
 use crate::store::entry::Entry;
@@ -92,11 +92,7 @@ impl<E: Entry> Table<E> {
         ids: &mut [Id],
     ) -> Result<(), Full> {
         let is_unmatched = |(id, key): (&Id, &E::Key)| id.is_empty() & !E::is_blank(key);
-        let unmatched = ids
-            .iter()
-            .zip(keys)
-            .rev()
-            .fold(0, |bits: u64, pair| bits * 2 + u64::from(is_unmatched(pair)));
+        let unmatched = from_flags(ids.iter().zip(keys).map(is_unmatched));
         set_bits(unmatched).for_each(|at| E::prefetch_parts(&keys[at as usize], &self.entries));
         if unmatched == 0 { Ok(()) } else { self.correct(cursor, unmatched, keys, homes, ids) }
     }
@@ -111,12 +107,12 @@ impl<E: Entry> Table<E> {
         ids: &mut [Id],
     ) -> Result<(), Full> {
         let entries = self.entries.as_ptr();
-        let wrong = ids.iter().zip(keys).rev().fold(0, |wrong: u64, (id, key)| {
+        let wrong = from_flags(ids.iter().zip(keys).map(|(id, key)| {
             // SAFETY: the position is 0 or was acquired from the index, so it is in the arena, and its
             // key, with which the entry starts, is not written again.
             let stored = unsafe { entries.add((id.0 & !E::KIND) as usize).cast::<E::Key>().read() };
-            wrong * 2 + u64::from(!E::same(&stored, key))
-        });
+            !E::same(&stored, key)
+        }));
         if wrong == 0 { Ok(()) } else { self.correct(cursor, wrong, keys, homes, ids) }
     }
 

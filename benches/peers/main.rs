@@ -3,6 +3,11 @@
 //! `cargo bench --bench peers [-- ROW…]` needs Debian's golly package. docs/performance.md says how
 //! to add the other peers and the larger patterns.
 
+mod finding;
+mod rows;
+mod verdicts;
+
+use rows::{Class, JOBS, Row, STATE_ROWS, Source, TWO_STATE_ROWS};
 use std::error::Error;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -15,59 +20,9 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const FARLIFE: &str = env!("CARGO_BIN_EXE_farlife");
 const GOLLY_PATTERNS: &str = "/usr/share/golly/Patterns";
+const GOLLY_RULES: &str = "/usr/share/golly/Rules/";
 const SECONDS_ALLOWED: &str = "60";
-
-/// It times itself, which leaves out Python's start and lifelib's compiler run.
-const LIFELIB_SCRIPT: &str = "\
-import lifelib, os, sys, time
-path, generations, layers = sys.argv[1:]
-universe = lifelib.load_rules('b3s23').lifetree(memory=8000, n_layers=int(layers))
-began = time.perf_counter()
-count = universe.load(path).advance(int(generations)).population
-print('\\ntook', time.perf_counter() - began, 'cells', count, flush=True)
-os._exit(0)";
-
-#[derive(Clone, Copy)]
-enum Source {
-    Builtin(&'static str),
-    Golly(&'static str),
-    /// In the folder that `FARLIFE_PATTERNS` names.
-    Large(&'static str),
-    LargeAsRle(&'static str),
-    Soup(&'static str, &'static str),
-}
-
-/// Which mode of each peer suits a pattern.
-#[derive(Clone, Copy, PartialEq)]
-enum Class {
-    Tree,
-    Stream,
-    Chaos,
-    /// Of the peers, only Golly runs its rule or grid as given.
-    OtherRule,
-}
-
-const ROWS: [(&str, Source, &str, Class); 16] = {
-    use {Class::*, Source::*};
-    [
-        ("metacatacryst", Golly("HashLife/metacatacryst.mc"), "2^32", Tree),
-        ("gotts-dots", Golly("HashLife/gotts-dots.mc"), "2^45", Tree),
-        ("unlimited-novelty", Golly("HashLife/unlimited-novelty.mc"), "2^18", Tree),
-        ("metapixel-parity64", Golly("HashLife/metapixel-parity64.mc.gz"), "2^22", Tree),
-        ("pi calculator", Large("pi.mc.gz"), "2^30", Tree),
-        ("Caterpillar", Large("caterpillar.mc.gz"), "2^6", Tree),
-        ("catacryst", Golly("HashLife/catacryst.mc"), "10^9", Tree),
-        ("twin primes", Golly("Life/Miscellaneous/twinprimes.rle"), "10^6", Tree),
-        ("Caterpillar as RLE", LargeAsRle("caterpillar.mc.gz"), "0", Chaos),
-        ("0hd Demonoid", Large("0hd-demonoid-p438852.mc.gz"), "2^18", Stream),
-        ("Gemini", Large("gemini.mc.gz"), "2^17", Stream),
-        ("linear propagator", Golly("HashLife/linear-propagator-p237228340.mc.gz"), "2^25", Stream),
-        ("1024² soup", Soup("1024", "B3/S23"), "2^13", Chaos),
-        ("4096² soup", Soup("4096", "B3/S23"), "2^10", Chaos),
-        ("1024² isotropic soup", Soup("1024", "B3/S2-i34q"), "2^11", OtherRule),
-        ("1000² torus soup", Soup("1000", "B3/S23:T1000,1000"), "2^11", OtherRule),
-    ]
-};
+const LIFELIB_SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/lifelib_run.py");
 
 struct Measurement {
     seconds: f64,
@@ -107,9 +62,10 @@ fn word_after<'a>(text: &'a str, label: &str) -> Option<&'a str> {
 
 fn farlife(file: &str, generations: u64) -> Option<Measurement> {
     median(|| {
-        measure(&[FARLIFE, "run", file, "-g", &generations.to_string(), "--json"], |text| {
-            Some((word_after(text, "\"population\":\"")?, None))
-        })
+        measure(
+            &[FARLIFE, "run", file, "-g", &generations.to_string(), "--json", "--all-states"],
+            |text| Some((word_after(text, "\"population\":\"")?, None)),
+        )
     })
 }
 
@@ -121,16 +77,19 @@ fn median(run: impl Fn() -> Option<Measurement>) -> Option<Measurement> {
 
 fn golly(file: &str, generations: u64, class: Class) -> Option<Measurement> {
     let (count, step) = (generations.to_string(), generations.max(1).to_string());
-    let mode: &[&str] =
-        if matches!(class, Class::Tree | Class::Stream) { &["-h"] } else { &["-i", &step] };
+    let mode: &[&str] = match class {
+        Class::Tree | Class::Stream => &["-h"],
+        Class::Chaos | Class::OtherRule => &["-i", &step],
+        Class::States(algorithm, _) => &["-a", algorithm?, "-s", GOLLY_RULES, "-i", &step],
+    };
     measure(&[&["bgolly", "-M", "8000", "-m", &count], mode, &[file]].concat(), |text| {
         Some((text.split_whitespace().last()?, None))
     })
 }
 
-fn lifelib(file: &str, generations: u64, layers: &str) -> Option<Measurement> {
+fn lifelib(file: &str, generations: u64, rule: &str, layers: &str) -> Option<Measurement> {
     let python = env::var("LIFELIB_PYTHON").unwrap_or("python3".into());
-    let words = [&python, "-c", LIFELIB_SCRIPT, file, &generations.to_string(), layers];
+    let words = [&python, LIFELIB_SCRIPT, file, &generations.to_string(), rule, layers];
     measure(&words, |text| {
         Some((word_after(text, " cells ")?, Some(word_after(text, "\ntook ")?.parse().ok()?)))
     })
@@ -186,8 +145,20 @@ fn locate(source: Source, scratch: &Path) -> Result<Option<PathBuf>> {
         Source::LargeAsRle(name) => {
             large(name).map(|path| make(&["convert", &path.to_string_lossy()], rle)).transpose()?
         }
-        Source::Soup(side, rule) => Some(make(&["soup", side, "--rule", rule, "-o"], rle)?),
+        Source::Soup(side, rule) => {
+            Some(make(&["soup", side, "--all-states", "--rule", rule, "-o"], rle)?)
+        }
     })
+}
+
+/// A copy of an RLE file that names `rule`. lifelib runs a file only under its own spelling of the rule.
+fn with_rule(file: &str, rule: &str, scratch: &Path) -> Result<PathBuf> {
+    let text = fs::read_to_string(file)?;
+    let (start, rest) = text.split_once("rule = ").ok_or("the file names no rule")?;
+    let cells = rest.split_once('\n').ok_or("the file has no cells")?.1;
+    let copy = scratch.join("respelt.rle");
+    fs::write(&copy, format!("{start}rule = {rule}\n{cells}"))?;
+    Ok(copy)
 }
 
 /// The best mode of Golly, lifelib and gol_engines.
@@ -197,6 +168,11 @@ fn peers(
     class: Class,
     scratch: &Path,
 ) -> Result<[Option<Measurement>; 3]> {
+    if let Class::States(_, rule) = class {
+        let respelt = rule.map(|rule| with_rule(file, rule, scratch)).transpose()?;
+        let lifelib = rule.and_then(|rule| lifelib(respelt?.to_str()?, generations, rule, ""));
+        return Ok([golly(file, generations, class), lifelib, None]);
+    }
     let plain = make(&["convert", file], scratch.join("plain.mc"))?;
     let plain = if generations == 0 { file.into() } else { plain.to_string_lossy() };
     let best = |modes: &[&str], run: &dyn Fn(&str) -> Option<Measurement>| {
@@ -206,36 +182,14 @@ fn peers(
         Class::Tree if generations.is_power_of_two() => (&["1"], &["hashlife-st", "hashlife"]),
         Class::Tree | Class::Chaos => (&["1"], &[]),
         Class::Stream => (&["-1", "1"], &["streamlife-st", "streamlife"]),
-        Class::OtherRule => (&[], &[]),
+        Class::OtherRule | Class::States(..) => (&[], &[]),
     };
     Ok([
         (class != Class::Stream).then(|| golly(file, generations, class)).flatten(),
-        best(layers, &|layers| lifelib(&plain, generations, layers)),
+        best(layers, &|layers| lifelib(&plain, generations, "b3s23", layers)),
         best(engines, &|engine| gol_engines(&plain, generations, engine, scratch)),
     ])
 }
-
-/// Jobs that only Golly can do beside us: a name, a pattern, our arguments and bgolly's.
-const JOBS: [(&str, Source, &str, &str); 3] = [
-    (
-        "tight ceiling: jagged, 2^22 in 48 MiB",
-        Source::Golly("HashLife/jagged.mc"),
-        "run -g 2^22 --memory 48M",
-        "-h -M 48 -m 4194304",
-    ),
-    (
-        "single steps: acorn, 20,000",
-        Source::Builtin("acorn"),
-        "series -g 20000 --every 1",
-        "-i 1 -m 20000",
-    ),
-    (
-        "single steps: 1000² soup, 20,000",
-        Source::Soup("1000", "B3/S23"),
-        "series -g 20000 --every 1",
-        "-i 1 -m 20000",
-    ),
-];
 
 fn print_jobs(is_wanted: impl Fn(&str) -> bool, scratch: &Path) -> Result<()> {
     println!("\n| Job | farlife | Golly | Speed-up |\n|---|--:|--:|--:|");
@@ -272,24 +226,16 @@ fn cell(run: Option<&Measurement>) -> String {
     run.map_or("–".into(), |run| format!("{:.2} s, {} MiB", run.seconds, run.peak_bytes >> 20))
 }
 
-fn main() -> Result<()> {
-    // `cargo test --all-targets` runs this too, without the flag.
-    if !env::args().any(|word| word == "--bench") {
-        return Ok(());
-    }
-    fs::metadata(GOLLY_PATTERNS)
-        .map_err(|_| "Golly's patterns are missing; install Debian's golly package")?;
-    let wanted: Vec<String> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let (scratch, mut ratios) = (tempfile::tempdir()?, Vec::new());
+fn print_rows(rows: &[Row], is_wanted: impl Fn(&str) -> bool, scratch: &Path) -> Result<()> {
+    let mut ratios = Vec::new();
     println!(
-        "| Pattern | Generations | farlife | Golly | lifelib | gol_engines | Speed-up |\n|---|--:|--:|--:|--:|--:|--:|"
+        "\n| Pattern | Generations | farlife | Golly | lifelib | gol_engines | Speed-up |\n|---|--:|--:|--:|--:|--:|--:|"
     );
-    let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|part| name.contains(part));
-    for (name, source, count, class) in ROWS.into_iter().filter(|row| is_wanted(row.0)) {
-        let Some(path) = locate(source, scratch.path())? else { continue };
+    for &(name, source, count, class) in rows.iter().filter(|row| is_wanted(row.0)) {
+        let Some(path) = locate(source, scratch)? else { continue };
         let (file, generations) =
             (path.to_string_lossy(), u64::try_from(farlife::parse_count(count)?)?);
-        let peers = peers(&file, generations, class, scratch.path())?;
+        let peers = peers(&file, generations, class, scratch)?;
         let ours = farlife(&file, generations).ok_or(format!("farlife failed on {name}"))?;
         peers.iter().flatten().try_for_each(|peer| agree(name, &ours, peer))?;
         let ratio = peers.iter().flatten().map(|peer| peer.seconds / ours.seconds).reduce(f64::min);
@@ -303,5 +249,23 @@ fn main() -> Result<()> {
     }
     let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
     println!("\nGeometric mean of {} speed-ups over the best peer: {mean:.1}×", ratios.len());
-    print_jobs(is_wanted, scratch.path())
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    // `cargo test --all-targets` runs this too, without the flag.
+    if !env::args().any(|word| word == "--bench") {
+        return Ok(());
+    }
+    fs::metadata(GOLLY_PATTERNS)
+        .map_err(|_| "Golly's patterns are missing; install Debian's golly package")?;
+    let wanted: Vec<String> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let scratch = tempfile::tempdir()?;
+    let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|part| name.contains(part));
+    print_rows(&TWO_STATE_ROWS, is_wanted, scratch.path())?;
+    print_rows(&STATE_ROWS, is_wanted, scratch.path())?;
+    finding::print(is_wanted, scratch.path())?;
+    print_jobs(is_wanted, scratch.path())?;
+    // This comes last, since it makes this process larger, and a child's peak memory starts from that.
+    verdicts::print(is_wanted)
 }

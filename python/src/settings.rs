@@ -1,0 +1,113 @@
+//! What all patterns share: the workspace, the threads and the folders of rules.
+
+use crate::arguments::Name;
+use crate::pattern::Pattern;
+use crate::{call, results};
+use farlife::{Loader, Result, Rule, Universe, Workspace};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
+const LEAST_MEMORY: usize = 1 << 20;
+
+pub static WORKSPACE: LazyLock<Workspace> = LazyLock::new(Workspace::new);
+static THREADS: AtomicUsize = AtomicUsize::new(usize::MAX);
+static RULE_FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn rule_folders() -> MutexGuard<'static, Vec<PathBuf>> {
+    RULE_FOLDERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn threads() -> usize {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, Into::into));
+    THREADS.load(Relaxed).min(*CORES)
+}
+
+pub fn loader() -> Loader {
+    let loader = Loader::new().workspace(&WORKSPACE).threads(threads());
+    rule_folders().iter().fold(loader, Loader::rule_folder)
+}
+
+/// The argument `rule`: its text, or a pattern that has it.
+#[derive(Clone)]
+pub enum RuleChoice {
+    Text(Name),
+    Known(Rule),
+}
+
+impl RuleChoice {
+    /// A History or Super rule that is named keeps its marks.
+    pub fn find(self) -> Result<Rule> {
+        match self {
+            Self::Text(Name(text)) => loader().all_states(true).parse_rule(&text),
+            Self::Known(rule) => Ok(rule),
+        }
+    }
+
+    /// The rule that was chosen, or else Life.
+    pub fn or_life(choice: Option<Self>) -> Result<Rule> {
+        choice.map_or_else(|| Ok(Rule::default()), Self::find)
+    }
+
+    pub fn empty(choice: Option<Self>) -> Result<Universe> {
+        WORKSPACE.empty(&Self::or_life(choice)?)
+    }
+}
+
+impl FromPyObject<'_, '_> for RuleChoice {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<PyAny>) -> PyResult<Self> {
+        match value.cast::<Pattern>() {
+            Ok(pattern) => Ok(Self::Known(pattern.get().0.rule().clone())),
+            Err(_) => value.extract().map(Self::Text),
+        }
+    }
+}
+
+/// Changes the settings that are given, for this process, and returns them all.
+///
+/// `memory` is the ceiling in bytes for all patterns together, by default half of what the machine
+/// allows. `threads` is the most that one call uses, by default every core. `rules` lists the folders
+/// that are searched first for rule files.
+#[pyfunction]
+#[pyo3(signature = (*, memory=None, threads=None, rules=None))]
+pub fn configure<'py>(
+    py: Python<'py>,
+    memory: Option<i64>,
+    threads: Option<i64>,
+    rules: Option<Bound<PyAny>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let at_least = |least: usize, what: &str, number: i64| {
+        let number = usize::try_from(number).ok().filter(|&number| number >= least);
+        number.ok_or_else(|| PyValueError::new_err(format!("{what} must be at least {least}")))
+    };
+    let memory = memory.map(|bytes| at_least(LEAST_MEMORY, "memory", bytes)).transpose()?;
+    let most_threads = threads.map(|count| at_least(1, "threads", count)).transpose()?;
+    let rules = rules.as_ref().map(folders).transpose()?;
+    let (memory, threads, rules) = call::brief(py, || {
+        memory.inspect(|&bytes| WORKSPACE.set_memory_limit(bytes));
+        most_threads.inspect(|&count| THREADS.store(count, Relaxed));
+        if let Some(rules) = rules {
+            *rule_folders() = rules;
+        }
+        (WORKSPACE.memory_limit(), self::threads(), rule_folders().clone())
+    });
+    results::settings(py, memory, threads, &rules)
+}
+
+/// One folder or several.
+fn folders(value: &Bound<PyAny>) -> PyResult<Vec<PathBuf>> {
+    const MOST: usize = 1000;
+    if let Ok(folder) = value.extract::<PathBuf>() {
+        return Ok(vec![std::path::absolute(folder)?]);
+    }
+    if value.len()? > MOST {
+        return Err(PyValueError::new_err(format!("rules lists at most {MOST} folders")));
+    }
+    let folders = value.try_iter()?.take(MOST);
+    folders.map(|folder| Ok(std::path::absolute(folder?.extract::<PathBuf>()?)?)).collect()
+}

@@ -1,0 +1,7 @@
+//! Mirek Wójtowicz's MCell format.
+
+mod read;
+mod write;
+
+pub(super) use read::read;
+pub(super) use write::write;
