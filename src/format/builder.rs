@@ -119,12 +119,6 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// Adds runs of one row in state 1, each given as its x and its length.
-    #[inline]
-    pub fn runs(&mut self, y: u64, runs: &[(u64, u64)]) -> Result<()> {
-        add_runs(&mut self.runs, self.store, y, runs).map_err(|Full| self.store.exhausted())
-    }
-
     pub fn finish_runs(&mut self) -> Result<Tree> {
         let runs = mem::replace(&mut self.runs, RowBuilder::new(self.store, &Point::default()));
         self.with_store(|store| runs.finish(store))
@@ -184,15 +178,4 @@ pub(crate) fn lacks(rule: &Rule, state: u64) -> Error {
     Error::invalid(format!(
         "a cell has state {state}, which the rule {rule} lacks: its last is {last}"
     ))
-}
-
-/// Out of line, this loop and the decoder's each keep their values in registers.
-#[inline(never)]
-fn add_runs(
-    rows: &mut RowBuilder,
-    store: &mut Store,
-    y: u64,
-    runs: &[(u64, u64)],
-) -> Result<(), Full> {
-    runs.iter().try_for_each(|&(x, length)| rows.run(store, (x, y), length, 1))
 }

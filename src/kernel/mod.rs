@@ -57,6 +57,16 @@ use crate::rule::{Counts, Rule};
 use form::Form;
 use method::{Method, SCRATCH};
 
+/// Runs `work` with AVX2 if the CPU has it, which helps only the code that is inlined into it.
+#[inline(always)]
+pub(crate) fn with_wide_vectors<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(cpu) = avx2::Cpu::detect() {
+        return <avx2::Avx2 as vector::Vector>::enable(cpu, work);
+    }
+    work()
+}
+
 /// A rule, compiled for this CPU.
 #[derive(Clone, Debug)]
 pub(crate) struct Kernel {

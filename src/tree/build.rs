@@ -25,13 +25,17 @@ const LONG_RUN_LEAVES: u64 = 8;
 /// Each doubling adds a level to the work on the smallest pattern.
 const ALIGNMENT: u64 = 1 << 20;
 
+/// Rows are joined once they have about this many leaves and toggles in all.
+const BATCH_ITEMS: usize = 4096;
+const SMALL_BATCH_ITEMS: usize = 16;
+
 /// What a leaf takes in a map, with the map's growth and its sorted copy.
 const BYTES_PER_MAPPED_LEAF: usize = 256;
 
 /// Where a long run starts or ends: a column of leaves, with the run's row and state.
 type Toggle = (u64, u8, u8);
 
-/// Builds from runs of live cells whose rows come from the top, holding only one row of leaves.
+/// Builds from runs of live cells whose rows come from the top, holding only a few rows of leaves.
 pub(crate) struct RowBuilder {
     layout: Layout,
     /// The corner of the joiner's square, on the lattice of the final tree's large squares.
@@ -45,6 +49,7 @@ pub(crate) struct RowBuilder {
     touched: Vec<u64>,
     far: HashMap<u64, Leaf>,
     toggles: Vec<Toggle>,
+    strips: Strips,
     joiner: Pipeline<Joiner>,
     reservation: Reservation,
 }
@@ -63,6 +68,7 @@ impl RowBuilder {
             touched: Vec::new(),
             far: HashMap::default(),
             toggles: Vec::new(),
+            strips: Strips::default(),
             joiner: Pipeline::default(),
             reservation: store.budget().reservation(),
         }
@@ -169,9 +175,14 @@ impl RowBuilder {
         if count == 0 {
             return Ok(());
         }
-        let (mut columns, mut leaves) = (Vec::new(), Vec::new());
-        columns.try_reserve_exact(count)?;
-        leaves.try_reserve_exact(count)?;
+        if self.strips.items + count > BATCH_ITEMS {
+            self.send(store)?;
+        }
+        let Strips { rows, columns, leaves, items } = &mut self.strips;
+        // Unless the pattern is small, a batch has all its room at once, and so is not copied.
+        let room = if *items < SMALL_BATCH_ITEMS { count } else { count.max(BATCH_ITEMS - *items) };
+        columns.try_reserve_exact(room)?;
+        leaves.try_reserve_exact(room)?;
         for (word, touched) in self.touched.iter_mut().enumerate() {
             for at in set_bits(mem::take(touched)).map(|bit| word * 64 + bit as usize) {
                 columns.push(self.first_leaf + at as u64);
@@ -182,38 +193,58 @@ impl RowBuilder {
         columns.extend(far.keys());
         columns[leaves.len()..].sort_unstable();
         leaves.extend(columns[leaves.len()..].iter().map(|column| far[column]));
-        let strip = Strip { y: self.strip, columns, leaves, toggles: mem::take(&mut self.toggles) };
-        self.joiner.add(store, strip, count)
+        *items += count + self.toggles.len();
+        rows.push(Strip { y: self.strip, len: count, toggles: mem::take(&mut self.toggles) });
+        if *items >= BATCH_ITEMS { self.send(store) } else { Ok(()) }
+    }
+
+    fn send(&mut self, store: &mut Store) -> Result<(), Full> {
+        let strips = mem::take(&mut self.strips);
+        let items = strips.items;
+        self.joiner.add(store, strips, items)
     }
 
     pub fn finish(mut self, store: &mut Store) -> Result<Tree, Full> {
         self.flush(store)?;
+        self.send(store)?;
         self.joiner.finish(store)?.finish(store, &self.corner)
     }
 }
 
-/// A row of leaves, from the left.
-pub(super) struct Strip {
-    y: u64,
+/// Rows of leaves, each from the left, one after the other. Another core reads such long lists fastest.
+#[derive(Default)]
+pub(super) struct Strips {
+    rows: Vec<Strip>,
     columns: Vec<u64>,
     leaves: Vec<Leaf>,
+    /// The leaves and toggles of all the rows.
+    items: usize,
+}
+
+struct Strip {
+    y: u64,
+    len: usize,
     toggles: Vec<Toggle>,
 }
 
 impl Stage for Joiner {
-    type Batch = Strip;
+    type Batch = Strips;
 
-    fn add(
-        &mut self,
-        store: &mut Store,
-        Strip { y, columns, leaves, mut toggles }: Strip,
-    ) -> Result<(), Full> {
-        if toggles.is_empty() {
-            return self.push_leaves(store, y, &columns, &leaves);
+    fn add(&mut self, store: &mut Store, strips: Strips) -> Result<(), Full> {
+        let mut first = 0;
+        for Strip { y, len, mut toggles } in strips.rows {
+            let (columns, leaves) =
+                (&strips.columns[first..][..len], &strips.leaves[first..][..len]);
+            first += len;
+            if toggles.is_empty() {
+                self.push_leaves(store, y, columns, leaves)?;
+            } else {
+                toggles.sort_unstable();
+                let leaves = columns.iter().copied().zip(leaves.iter().copied());
+                self.push(store, y, with_long_runs(store.layout(), leaves, toggles.into_iter()))?;
+            }
         }
-        toggles.sort_unstable();
-        let leaves = columns.into_iter().zip(leaves);
-        self.push(store, y, with_long_runs(store.layout(), leaves, toggles.into_iter()))
+        Ok(())
     }
 }
 

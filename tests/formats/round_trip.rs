@@ -56,6 +56,34 @@ proptest! {
         }
     }
 
+    /// Counts of every length, and line ends even inside them, fall at every place in the reader's blocks.
+    #[test]
+    fn rle_items_are_read_wherever_they_fall(
+        items in vec((prop::sample::select(&b"bbbooo$"[..]), 0..6u32, any::<u32>(), 0..60usize), 0..400),
+    ) {
+        let (mut text, mut live, mut x, mut y) = ("x = 0, y = 0\n".to_owned(), Vec::new(), 0, 0);
+        for (symbol, digits, random, blank) in items {
+            let digits = if symbol == b'o' { digits % 3 } else { digits };
+            let count = i64::from(random % 10u32.pow(digits)) + 1;
+            let mut item = if digits == 0 { String::new() } else { count.to_string() };
+            item.push(symbol.into());
+            if blank < item.len() {
+                item.insert(blank, '\n');
+            }
+            text += &item;
+            match symbol {
+                b'$' => (x, y) = (0, y + count),
+                b'b' => x += count,
+                _ => {
+                    live.extend((x..x + count).map(|x| (x, y)));
+                    x += count;
+                }
+            }
+        }
+        live.sort_unstable();
+        prop_assert_eq!(cells(&read(text + "!")), live);
+    }
+
     #[test]
     fn cells_far_apart_come_back(live in prop::collection::btree_set((offset(), offset()), 1..12)) {
         let original = Universe::from_cells(Rule::default(), live.clone()).unwrap();

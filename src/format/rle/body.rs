@@ -1,22 +1,17 @@
 //! The runs of an RLE file, read as a stream.
 
+use super::block::{Block, Item, MAX_TRAVEL};
 use crate::error::{Error, Result, quoted};
 use crate::format::numbers::{moved, with_digit};
 use crate::format::reader::Reader;
 use crate::format::source::Source;
 use crate::format::text::{is_fence, leading_blank};
-use crate::geometry::Point;
+use crate::geometry::{FLAT_LIMIT, Point};
+use crate::kernel::with_wide_vectors;
 use crate::tree::Tree;
-use std::hint::select_unpredictable;
 
 /// The bytes that one item may need to look at.
 const LOOKAHEAD: usize = 16;
-
-/// Bytes decoded at a time by the quick loop.
-const BATCH: usize = 256;
-
-/// The quick loop leaves counts this large to the careful one, so its sums cannot overflow.
-const QUICK_COUNT: u64 = 1 << 40;
 
 pub(super) struct Body {
     pub tree: Tree,
@@ -39,7 +34,6 @@ struct Decoder {
     is_upper_case: bool,
     /// Whether the last cells were not `b` or `o`, so that the quick loop would stop at the next.
     follows_state: bool,
-    runs: [(u64, u64); BATCH],
 }
 
 enum Next {
@@ -53,30 +47,34 @@ enum Next {
 }
 
 impl Decoder {
-    /// Decodes digits, `b` and `o` without a branch on which is which, since that cannot
-    /// be predicted. Returns the bytes taken.
-    #[inline(never)]
+    /// Whether [`Self::quick`] may go on. It is left out near the limit, so its sums need no check.
+    fn may_be_quick(&self) -> bool {
+        let is_between_items = self.count == 0 && !self.has_leading_zero;
+        let is_near_limit = self.x.max(self.y) + MAX_TRAVEL >= FLAT_LIMIT as u64;
+        is_between_items && !self.follows_state && !is_near_limit
+    }
+
+    /// Decodes a block of the commonest items, and returns the bytes taken.
+    #[inline(always)]
     fn quick(&mut self, text: &[u8], reader: &mut Reader) -> Result<usize> {
-        let (mut x, mut count, mut found, mut taken) = (self.x, self.count, 0, 0);
-        for &byte in &text[..text.len().min(BATCH)] {
-            let digit = u64::from(byte.wrapping_sub(b'0'));
-            let (is_digit, is_cells) = (digit < 10, (byte == b'b') | (byte == b'o'));
-            if !(is_digit | is_cells) | (digit | count == 0) | (count >= QUICK_COUNT) {
-                break;
+        let block = Block::new(text);
+        // An item's x is `start` plus its sum. After a `$`, `start` is negative, and wraps.
+        let (mut start, mut y) = (self.x, self.y);
+        for Item { at, count, sum } in block.items() {
+            let x = start.wrapping_add(sum);
+            if text[at] == b'o' {
+                reader.cells.run(x, y, count, 1)?;
+            } else {
+                self.width = self.width.max(x);
+                (start, y) = ((sum + count).wrapping_neg(), y + count);
             }
-            let len = count + u64::from(count == 0);
-            self.runs[found % BATCH] = (x, len);
-            found += usize::from(byte == b'o');
-            x += select_unpredictable(is_digit, 0, len);
-            count = select_unpredictable(is_digit, count * 10 + digit, 0);
-            taken += 1;
         }
-        (self.x, self.count) = (moved(x, 0)?, count);
-        reader.cells.runs(self.y, &self.runs[..found])?;
-        Ok(taken)
+        (self.x, self.y) = (start.wrapping_add(block.sum()), y);
+        Ok(block.len)
     }
 
     /// Decodes whatever `text` starts with, and says how long it was.
+    #[inline(never)]
     fn careful(&mut self, text: &[u8], reader: &mut Reader) -> Result<(usize, Next)> {
         let (state, length) = match *text {
             [b'\n' | b' ', ..] => {
@@ -134,6 +132,7 @@ impl Decoder {
     }
 
     /// Decodes `text` up to `safe`, past which an item might be incomplete. `at` follows along.
+    #[inline(always)]
     fn decode(
         &mut self,
         text: &[u8],
@@ -142,10 +141,10 @@ impl Decoder {
         reader: &mut Reader,
     ) -> Result<Next> {
         while *at < safe {
-            if !self.has_leading_zero && !self.follows_state {
-                *at += self.quick(&text[*at..safe], reader)?;
-            }
-            if *at < safe {
+            let quickly =
+                if self.may_be_quick() { self.quick(&text[*at..safe], reader)? } else { 0 };
+            *at += quickly;
+            if quickly < Block::LEAST_WHOLE && *at < safe {
                 let (length, next) = self.careful(&text[*at..], reader)?;
                 *at += length;
                 if !matches!(next, Next::More) {
@@ -173,7 +172,6 @@ pub(super) fn read(source: &mut Source, reader: &mut Reader, corner: &Point) -> 
         has_leading_zero: false,
         is_upper_case,
         follows_state: false,
-        runs: [(0, 0); BATCH],
     };
     let is_closed = loop {
         let text = source.peek(2 * LOOKAHEAD)?;
@@ -182,7 +180,10 @@ pub(super) fn read(source: &mut Source, reader: &mut Reader, corner: &Point) -> 
         }
         let (safe, mut at) =
             (if text.len() < 2 * LOOKAHEAD { text.len() } else { text.len() - LOOKAHEAD }, 0);
-        let next = decoder.decode(text, safe, &mut at, reader);
+        let next = with_wide_vectors(
+            #[inline(always)]
+            || decoder.decode(text, safe, &mut at, reader),
+        );
         source.consume(at);
         match next.map_err(|error| error.at_line(source.line_number()))? {
             Next::More => {}

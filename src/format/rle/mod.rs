@@ -1,5 +1,6 @@
 //! Run-length encoding, with Golly's `#CXRLE` line for position and generation.
 
+mod block;
 mod body;
 mod header;
 mod preamble;
