@@ -4,29 +4,68 @@
 //! fill in order and never change. A thread takes a slot by swapping its tag in, and then writes
 //! the entry and publishes its position. A full bucket overflows into the next.
 
-use bytemuck::Zeroable;
+use super::region::prefetch_byte;
+use bytemuck::{Pod, Zeroable};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 pub(super) const SLOTS: usize = 12;
 
 /// Where the search for a key starts, and the tag that it has there.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Home {
-    pub bucket: u32,
     /// The tag, in each byte.
     tags: u32,
+    /// The bucket's place in words of eight bytes, which is the largest scale that an address can have.
+    word: u32,
 }
+
+const WORDS_PER_BUCKET: u32 = 8;
 
 impl Home {
     #[inline(always)]
     pub fn new(hash: u64, buckets: usize) -> Self {
-        Self::at((((hash >> 32) * buckets as u64) >> 32) as u32, (hash as u8).max(1))
+        let high = (hash >> 32) as u32;
+        let word = (u64::from(hash as u32 ^ high) * u64::from(Self::words(buckets))) >> 32;
+        Self::at(word as u32 / WORDS_PER_BUCKET, (high as u8).max(1))
+    }
+
+    /// The size of an index. The limit on ids keeps it within the type.
+    #[inline(always)]
+    pub fn words(buckets: usize) -> u32 {
+        buckets as u32 * WORDS_PER_BUCKET
     }
 
     #[inline(always)]
     fn at(bucket: u32, tag: u8) -> Self {
-        Self { bucket, tags: u32::from(tag) * 0x0101_0101 }
+        Self { word: bucket * WORDS_PER_BUCKET, tags: u32::from(tag) * 0x0101_0101 }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub fn tags(self) -> u32 {
+        self.tags
+    }
+
+    #[inline(always)]
+    fn bucket(self) -> usize {
+        (self.word / WORDS_PER_BUCKET) as usize
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self, buckets: &[Bucket]) {
+        prefetch_byte(buckets.as_ptr().cast::<u64>().wrapping_add(self.word as usize).cast());
+    }
+
+    /// # Safety
+    ///
+    /// The home must have been made for this many buckets.
+    #[inline(always)]
+    pub unsafe fn bucket_in(self, buckets: &[Bucket]) -> &Bucket {
+        const { assert!(size_of::<Bucket>() == size_of::<[u64; WORDS_PER_BUCKET as usize]>()) };
+        // SAFETY: the word is the first of one of the buckets.
+        unsafe { &*buckets.as_ptr().cast::<u64>().add(self.word as usize).cast() }
     }
 }
 
@@ -165,7 +204,7 @@ pub(super) fn find_or_insert<B: Slots, S: Search>(
     home: Home,
     search: &mut S,
 ) -> Result<u32, S::Error> {
-    let mut at = home.bucket as usize;
+    let mut at = home.bucket();
     loop {
         let (bucket, tags) = (&buckets[at], buckets[at].tags());
         let (mut candidates, free) = (tags.equal_to(home.tags) & ((1 << SLOTS) - 1), tags.find(0));
@@ -193,7 +232,7 @@ pub(super) fn find_or_insert<B: Slots, S: Search>(
 /// Adds the position of a key that is known not to be there yet.
 #[inline(always)]
 pub(super) fn insert_distinct(buckets: &[Bucket], home: Home, position: u32) {
-    let mut at = home.bucket as usize;
+    let mut at = home.bucket();
     loop {
         let tags = buckets[at].tags();
         let free = tags.find(0);

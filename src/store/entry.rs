@@ -104,6 +104,9 @@ fn folded_product(a: u64, b: u64) -> u64 {
 const SALT: [u64; 4] =
     [0x243f_6a88_85a3_08d3, 0x1319_8a2e_0370_7344, 0xa409_3822_299f_31d0, 0x082e_fa98_ec4e_6c89];
 
+/// The first 32 bits of the fractions of the square roots of 3, 7, 11 and 19.
+pub(super) const NODE_SALT: Quad<u32> = [0xbb67_ae85, 0xa54f_f53a, 0x510e_527f, 0x5be0_cd19];
+
 // SAFETY: the struct is `repr(C)` with the children first, and only `write` stores to them through `&self`.
 unsafe impl Entry for Node {
     type Key = Quad<Id>;
@@ -130,8 +133,9 @@ unsafe impl Entry for Node {
 
     #[inline(always)]
     fn hash(key: &Quad<Id>) -> u64 {
-        let [north, south]: [u64; 2] = bytemuck::cast(*key);
-        folded_product(north ^ SALT[0], south ^ SALT[1])
+        // Vectors have no wider product than this.
+        let salted = |at: usize| u64::from(key[at].0 ^ NODE_SALT[at]);
+        (salted(0) * salted(1)).wrapping_add(salted(2) * salted(3))
     }
 
     #[inline(always)]

@@ -90,7 +90,7 @@ impl Interner {
 
     #[inline]
     pub fn leaves(&mut self, store: &Store, keys: &[Leaf], ids: &mut Vec<Id>) -> Result<(), Full> {
-        store.tables.leaves.intern_all(&mut self.leaves, &mut self.scratch, keys, ids)
+        store.tables.leaves.intern_portably(&mut self.leaves, &mut self.scratch, keys, ids)
     }
 }
 
@@ -130,6 +130,30 @@ impl<'a> Nodes<'a> {
     #[inline(always)]
     pub fn children(self, id: Id) -> Quad<Id> {
         self.get(id).children()
+    }
+
+    /// Replaces each job by its result. One that has none is appended to `missing`, and its place to `places`.
+    #[inline(always)]
+    pub fn results(self, jobs: &mut [Id], missing: &mut Vec<Id>, places: &mut Vec<u32>) {
+        missing.reserve(jobs.len());
+        places.reserve(jobs.len());
+        let (to_missing, to_places) = (missing.spare_capacity_mut(), places.spare_capacity_mut());
+        let mut count = 0;
+        // Which are missing cannot be predicted, so each is written, and kept only by counting it.
+        for (job, place) in jobs.iter_mut().zip(0..u32::MAX) {
+            // SAFETY: `count` is less than the number of jobs, for which there is room.
+            unsafe {
+                to_missing.get_unchecked_mut(count).write(*job);
+                to_places.get_unchecked_mut(count).write(place);
+            }
+            *job = self.get(*job).result();
+            count += usize::from(!job.is_known());
+        }
+        // SAFETY: so many have been written.
+        unsafe {
+            missing.set_len(missing.len() + count);
+            places.set_len(places.len() + count);
+        }
     }
 
     #[inline(always)]
@@ -257,7 +281,7 @@ impl Store {
 
     pub fn add_leaves(&mut self, keys: &[Leaf], ids: &mut Vec<Id>) -> Result<(), Full> {
         self.growing(|tables, Interner { leaves, scratch, .. }| {
-            tables.leaves.intern_all(leaves, scratch, keys, ids)
+            tables.leaves.intern_portably(leaves, scratch, keys, ids)
         })
     }
 

@@ -157,7 +157,7 @@ pub(super) fn prefetch_whole<T>(items: &[T], at: usize) {
 }
 
 #[inline(always)]
-fn prefetch_byte(address: *const u8) {
+pub(super) fn prefetch_byte(address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch cannot fault, whatever the address.
     unsafe {

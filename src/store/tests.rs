@@ -88,3 +88,27 @@ fn the_store_takes_what_is_left_and_gives_back_what_it_does_not_fill() {
     assert!(budget.reserved() <= 1 << 20);
     assert_eq!(store.add_leaf(&leaf(ids.len() as u64)), Ok(last.id()));
 }
+
+/// Lists of every length, with keys that are new, old, repeated and blank, in a table that fills up.
+#[test]
+fn every_form_of_lookup_gives_each_key_one_id() {
+    use rand_xoshiro::rand_core::{Rng, SeedableRng};
+    let (mut store, mut ids) = (store(1 << 30), Vec::new());
+    let mut random = rand_xoshiro::SplitMix64::seed_from_u64(1);
+    let portable = Interner { scratch: Scratch::portable(), ..Interner::default() };
+    let mut interners = [Interner::default(), portable];
+    let mut known = std::collections::HashMap::from([([Id::EMPTY; 4], Id::EMPTY)]);
+    for round in 0..1200 {
+        let children = [0, 0, 0, 1, 2, 3, 77, 1 << 20, Id::LEAF_BIT, Id::LEAF_BIT | 5, Id::JOB.0];
+        let mut child = || Id(children[random.next_u32() as usize % children.len()]);
+        let keys: Vec<Quad<Id>> = (0..round / 8).map(|_| [(); 4].map(|()| child())).collect();
+        while interners[round % 2].nodes(&store, &keys, &mut ids).is_err() {
+            assert!(store.grow() && store.finish_index(&mut || false));
+        }
+        assert_eq!(ids.len(), keys.len());
+        for (&key, &id) in keys.iter().zip(&ids) {
+            assert_eq!(store.children(id), key);
+            assert_eq!(*known.entry(key).or_insert(id), id);
+        }
+    }
+}

@@ -104,14 +104,19 @@ impl Worker<'_> {
         })
     }
 
-    /// A square moves as all nine of its parts do. Its children alone dismiss most.
+    #[inline(always)]
     fn learn_headings(&mut self, level: Level, squares: &[Id]) -> Result<(), Full> {
+        match squares.iter().position(|&square| !self.step.traffic.knows(square)) {
+            Some(first) => self.learn_new_headings(level, &squares[first..]),
+            None => Ok(()),
+        }
+    }
+
+    /// A square moves as all nine of its parts do. Its children alone dismiss most.
+    fn learn_new_headings(&mut self, level: Level, squares: &[Id]) -> Result<(), Full> {
         let (store, traffic) = (self.step.store, self.step.traffic);
         let common =
             |parts: &[Id]| parts.iter().fold(0xff, |common, &part| common & traffic.headings(part));
-        if squares.iter().all(|&square| traffic.knows(square)) {
-            return Ok(());
-        }
         for chunk in squares.chunks(4 * self.step.chunk) {
             self.with_list(|worker, unknown| {
                 unknown.extend(chunk.iter().filter(|&&square| !traffic.knows(square)));
@@ -139,6 +144,9 @@ impl Worker<'_> {
                         }
                         moves
                     });
+                    if unknown.is_empty() {
+                        return Ok(());
+                    }
                     worker.split_in_nine(unknown, parts)?;
                     deeper(level, || worker.learn_headings(level - 1, parts))?;
                     unknown

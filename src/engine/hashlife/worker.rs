@@ -6,7 +6,6 @@ use super::sampler::Sampler;
 use super::stride::{Layers, Stride};
 use super::team::{Batch, Rank, Team};
 use super::traffic::Traffic;
-use crate::bits::{from_flags, set_bits};
 use crate::geometry::{Level, Quad};
 use crate::kernel::Kernel;
 use crate::layout::Layout;
@@ -14,7 +13,6 @@ use crate::leaf::Leaf;
 use crate::light_cone::LightCone;
 use crate::store::{Full, Id, Interner, PerEpoch, Store};
 use crate::tree::deeper;
-use std::hint::select_unpredictable;
 
 /// Squares computed between polls: a few hundred microseconds' worth.
 const POLL_EVERY: u64 = 1024;
@@ -160,25 +158,20 @@ impl<'a> Worker<'a> {
         self.step.store.note_use(jobs);
         self.scratch.asked += jobs.len() as u64;
         let first = self.scratch.unanswered.len();
-        for (group, start) in jobs.chunks_mut(64).zip((0..).step_by(64)) {
-            let unknown = from_flags(group.iter_mut().map(|job| {
-                let result = nodes.get(*job).result();
-                *job = select_unpredictable(result.is_known(), result, *job);
-                !result.is_known()
-            }));
-            set_bits(unknown).for_each(|at| self.scratch.unanswered.push(start + at));
-        }
-        if self.scratch.unanswered.len() == first {
-            return Ok(());
-        }
         self.with_list(|worker, missing| {
-            missing.extend(worker.scratch.unanswered[first..].iter().map(|&at| jobs[at as usize]));
-            deeper(rank.level, || worker.resolve(rank, missing))
-        })?;
-        for at in self.scratch.unanswered.drain(first..).map(|at| at as usize) {
-            jobs[at] = nodes.get(jobs[at]).result();
-        }
-        Ok(())
+            nodes.results(jobs, missing, &mut worker.scratch.unanswered);
+            if missing.is_empty() {
+                return Ok(());
+            }
+            let held = worker.scratch.frontier.len() - jobs.len();
+            deeper(rank.level, || worker.resolve(rank, missing))?;
+            let asked = &worker.scratch.frontier[held..][..jobs.len()];
+            for &at in &worker.scratch.unanswered[first..] {
+                jobs[at as usize] = nodes.get(asked[at as usize]).result();
+            }
+            worker.scratch.unanswered.truncate(first);
+            Ok(())
+        })
     }
 
     /// Replaces jobs by the squares that they hold, one layer after the other.

@@ -1,122 +1,135 @@
 //! Looking many keys up at once.
 
+use super::stages::{Portable, Stages};
 use super::{Cursor, Table};
-use crate::bits::{from_flags, set_bits};
-use crate::store::bucket::{Home, Slots};
+use crate::bits::set_bits;
+use crate::geometry::Quad;
+use crate::store::bucket::Home;
 use crate::store::budget::Full;
-use crate::store::entry::Entry;
+use crate::store::entry::{Entry, Node};
 use crate::store::id::Id;
-use crate::store::region::{prefetch, prefetch_whole};
-use std::hint::select_unpredictable;
 
 /// The keys that go through one stage of a lookup together. Their waits for memory about fill the
 /// processor's queue, and the other stages then take about as long as one wait.
 const GROUP: usize = 32;
 
-/// Working space for [`Table::intern_all`].
-#[derive(Default)]
+/// A list of up to this many keys is one group, since so short a pipeline would be mostly empty.
+const LONE_GROUP: usize = 2 * GROUP;
+
+/// The homes of the groups that are on their way.
 pub(in crate::store) struct Scratch {
-    homes: Vec<Home>,
+    homes: [[Home; GROUP]; 4],
+    #[cfg(target_arch = "x86_64")]
+    avx2: Option<super::avx2::Avx2>,
 }
 
-impl<E: Entry> Table<E> {
+impl Default for Scratch {
+    fn default() -> Self {
+        Self {
+            homes: Default::default(),
+            #[cfg(target_arch = "x86_64")]
+            avx2: super::avx2::Avx2::detect(),
+        }
+    }
+}
+
+#[cfg(test)]
+impl Scratch {
+    pub fn portable() -> Self {
+        Self {
+            #[cfg(target_arch = "x86_64")]
+            avx2: None,
+            ..Self::default()
+        }
+    }
+}
+
+impl Table<Node> {
     /// Replaces `ids` by the ids of `keys`.
-    ///
-    /// A lookup has three stages, each of which starts the loads that the next one needs. Groups of
-    /// keys go through them as through a pipeline, so that waiting overlaps with work. Only the keys
-    /// that were not where expected meet a branch that can be mispredicted.
+    #[inline]
     pub fn intern_all(
         &self,
         cursor: &mut Cursor,
-        Scratch { homes }: &mut Scratch,
+        scratch: &mut Scratch,
+        keys: &[Quad<Id>],
+        ids: &mut Vec<Id>,
+    ) -> Result<(), Full> {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = scratch.avx2 {
+            return avx2.intern_all(self, cursor, scratch, keys, ids);
+        }
+        self.intern_portably(cursor, scratch, keys, ids)
+    }
+}
+
+impl<E: Entry> Table<E> {
+    #[inline(never)]
+    pub fn intern_portably(
+        &self,
+        cursor: &mut Cursor,
+        scratch: &mut Scratch,
+        keys: &[E::Key],
+        ids: &mut Vec<Id>,
+    ) -> Result<(), Full> {
+        self.intern_by(Portable, cursor, scratch, keys, ids)
+    }
+
+    /// Groups of keys go through the stages as through a pipeline, so that waiting overlaps with work.
+    /// Only the keys that were not where expected meet a branch that can be mispredicted.
+    #[inline(always)]
+    pub(super) fn intern_by(
+        &self,
+        stages: impl Stages<E>,
+        cursor: &mut Cursor,
+        Scratch { homes, .. }: &mut Scratch,
         keys: &[E::Key],
         ids: &mut Vec<Id>,
     ) -> Result<(), Full> {
         self.refresh(cursor);
-        homes.clear();
-        ids.clear();
-        let group = |number: usize| {
-            (number * GROUP).min(keys.len())..((number + 1) * GROUP).min(keys.len())
-        };
-        self.find_homes(&keys[group(0)], homes);
-        if keys.len() <= GROUP {
-            self.guess(homes, ids);
-            self.add_unmatched(cursor, keys, homes, ids)?;
-            return self.confirm(cursor, keys, homes, ids);
-        }
-        self.find_homes(&keys[group(1)], homes);
-        self.guess(&homes[group(0)], ids);
-        for number in 0..keys.len().div_ceil(GROUP) {
-            self.find_homes(&keys[group(number + 2)], homes);
-            self.guess(&homes[group(number + 1)], ids);
-            self.confirm(
+        ids.resize(keys.len(), Id::EMPTY);
+        let ids = &mut ids[..keys.len()];
+        if keys.len() <= LONE_GROUP {
+            let homes = &mut homes.as_flattened_mut()[..keys.len()];
+            stages.find_homes(self, keys, homes);
+            // SAFETY: the homes were just found.
+            unsafe { stages.guess(self, homes, ids) };
+            // A lone group has no other to overlap its waits with. So its new keys are added while
+            // the guesses are on their way, and what a new node needs next is fetched.
+            let new = stages.unmatched(keys, ids);
+            set_bits(new).for_each(|at| E::prefetch_parts(&keys[at as usize], &self.entries));
+            self.correct(cursor, new, keys, homes, ids)?;
+            // SAFETY: each id was guessed or corrected.
+            return self.correct(
                 cursor,
-                &keys[group(number)],
-                &homes[group(number)],
-                &mut ids[group(number)],
-            )?;
+                unsafe { stages.wrong(self, keys, ids) },
+                keys,
+                homes,
+                ids,
+            );
+        }
+        let groups = keys.len().div_ceil(GROUP);
+        let group = |number: usize| number * GROUP..((number + 1) * GROUP).min(keys.len());
+        for step in 0..groups + 2 {
+            if step < groups {
+                stages.find_homes(self, &keys[group(step)], &mut homes[step % 4]);
+            }
+            if let Some(number) = step.checked_sub(1).filter(|&number| number < groups) {
+                let ids = &mut ids[group(number)];
+                // SAFETY: the last step found these homes.
+                unsafe { stages.guess(self, &homes[number % 4][..ids.len()], ids) };
+            }
+            if let Some(number) = step.checked_sub(2) {
+                let (keys, ids) = (&keys[group(number)], &mut ids[group(number)]);
+                // SAFETY: the last step guessed these ids.
+                let wrong = unsafe { stages.wrong(self, keys, ids) };
+                self.correct(cursor, wrong, keys, &homes[number % 4], ids)?;
+            }
         }
         Ok(())
     }
 
+    /// Looks the keys with a bit in `wrong` up one by one, and adds those that are new.
     #[inline(always)]
-    fn find_homes(&self, keys: &[E::Key], homes: &mut Vec<Home>) {
-        let buckets = &*self.index;
-        homes.extend(keys.iter().map(|key| {
-            let home = Home::new(E::hash(key), buckets.len());
-            prefetch(buckets, home.bucket as usize);
-            home
-        }));
-    }
-
-    /// Appends the first entry with each key's tag, or the empty square.
-    #[inline(always)]
-    fn guess(&self, homes: &[Home], ids: &mut Vec<Id>) {
-        let (buckets, entries) = (&*self.index, &*self.entries);
-        ids.extend(homes.iter().map(|&home| {
-            // SAFETY: the home was made for this many buckets.
-            let guess = unsafe { buckets.get_unchecked(home.bucket as usize) }.guess(home);
-            prefetch_whole(entries, guess as usize);
-            Id(guess | select_unpredictable(guess == 0, 0, E::KIND))
-        }));
-    }
-
-    /// Adds the keys whose tags matched nothing. A lone group has no other to overlap its waits with,
-    /// so this is done while its guesses are on their way, and fetches what a new node needs next.
-    #[inline(always)]
-    fn add_unmatched(
-        &self,
-        cursor: &mut Cursor,
-        keys: &[E::Key],
-        homes: &[Home],
-        ids: &mut [Id],
-    ) -> Result<(), Full> {
-        let is_unmatched = |(id, key): (&Id, &E::Key)| id.is_empty() & !E::is_blank(key);
-        let unmatched = from_flags(ids.iter().zip(keys).map(is_unmatched));
-        set_bits(unmatched).for_each(|at| E::prefetch_parts(&keys[at as usize], &self.entries));
-        if unmatched == 0 { Ok(()) } else { self.correct(cursor, unmatched, keys, homes, ids) }
-    }
-
-    /// Corrects the guesses that were wrong, and adds the keys that are new.
-    #[inline(always)]
-    fn confirm(
-        &self,
-        cursor: &mut Cursor,
-        keys: &[E::Key],
-        homes: &[Home],
-        ids: &mut [Id],
-    ) -> Result<(), Full> {
-        let entries = self.entries.as_ptr();
-        let wrong = from_flags(ids.iter().zip(keys).map(|(id, key)| {
-            // SAFETY: the position is 0 or was acquired from the index, so it is in the arena, and its
-            // key, with which the entry starts, is not written again.
-            let stored = unsafe { entries.add((id.0 & !E::KIND) as usize).cast::<E::Key>().read() };
-            !E::same(&stored, key)
-        }));
-        if wrong == 0 { Ok(()) } else { self.correct(cursor, wrong, keys, homes, ids) }
-    }
-
-    #[inline(never)]
     fn correct(
         &self,
         cursor: &mut Cursor,
@@ -125,6 +138,7 @@ impl<E: Entry> Table<E> {
         homes: &[Home],
         ids: &mut [Id],
     ) -> Result<(), Full> {
+        let (homes, ids) = (&homes[..keys.len()], &mut ids[..keys.len()]);
         for at in set_bits(wrong).map(|at| at as usize) {
             ids[at] = self.intern_at(cursor, &keys[at], homes[at])?;
         }

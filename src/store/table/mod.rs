@@ -3,7 +3,10 @@
 //! A thread writes an entry at a position from its own [`Cursor`], then publishes the position in
 //! the index. Published keys never change, and all that moves memory needs `&mut self`.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod lookup;
+mod stages;
 
 pub(super) use lookup::Scratch;
 
@@ -220,16 +223,17 @@ impl<E: Entry> Table<E> {
     fn index_range(&self, positions: Range<usize>) {
         /// Each bucket is fetched this many entries before it is written.
         const AHEAD: usize = 32;
+        let buckets = &*self.index;
         let mut waiting = [(Home::default(), 0); AHEAD];
         let insert = |(home, position): (Home, u32)| {
             if position != 0 {
-                insert_distinct(&self.index, home, position);
+                insert_distinct(buckets, home, position);
             }
         };
-        for position in positions {
-            let key = self.entries[position].key();
-            let home = self.home(&key);
-            prefetch(&self.index, home.bucket as usize);
+        for (entry, position) in self.entries[positions.clone()].iter().zip(positions) {
+            let key = entry.key();
+            let home = Home::new(E::hash(&key), buckets.len());
+            home.prefetch(buckets);
             let next = (home, if E::is_blank(&key) { 0 } else { position as u32 });
             insert(std::mem::replace(&mut waiting[position % AHEAD], next));
         }
