@@ -248,9 +248,7 @@ impl<'a> Worker<'a> {
             0 => 128,
             1 => 24,
             2 => 16,
-            3..=4 => 8,
-            5..=6 => 6,
-            _ => 4,
+            _ => 8,
         };
         while jobs.len() >= worthwhile && team.size() > 1 {
             let (kept, given) = jobs.split_at(jobs.len() / 2);
