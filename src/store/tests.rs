@@ -1,5 +1,6 @@
 //! The store as a whole: growth, collection, and misuse by safe code.
 
+use super::table::Scratch;
 use super::*;
 
 fn store(limit: usize) -> Store {
