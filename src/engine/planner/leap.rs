@@ -67,7 +67,11 @@ impl LeapPlanner {
         let share = match prospect {
             Prospect::Travelling => LEAP_SHARE_OF_TRAVELLER,
             // Edges cost the same every generation, so the whole run's length can be foreseen.
-            Prospect::Finite => (LEAP_SHARE * remaining / watched).min(1.0),
+            Prospect::Finite => {
+                let rest = remaining / watched;
+                let early = (EARLY_LEAP_SHARE * rest).min(EARLY_LEAP_SEARCH / stepping);
+                (LEAP_SHARE * rest).max(early).min(1.0)
+            }
             Prospect::Unknown => LEAP_SHARE,
         };
         let seconds =

@@ -241,6 +241,16 @@ fn the_search_for_a_period_gets_time_by_its_prospects() {
 }
 
 #[test]
+fn a_short_run_on_a_finite_grid_has_time_to_find_a_period() {
+    let seconds = |spent: f64| {
+        let outlook =
+            Outlook { spent, foreseen: 9.0 * spent, covered: 1e4, remaining: 9e4, repacking: 0.0 };
+        LeapPlanner::default().seconds(Prospect::Finite, outlook, 1e4).unwrap() / outlook.foreseen
+    };
+    assert!(seconds(0.02) > 0.1 && seconds(20.0) < 0.031);
+}
+
+#[test]
 fn a_head_is_sought_less_once_hashlife_has_run_away() {
     let seconds = |covered| {
         let outlook =

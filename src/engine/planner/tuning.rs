@@ -138,6 +138,11 @@ pub const STEPS_BEFORE_RETRY: u32 = 16;
 /// The search for a period may take this share of the time spent stepping.
 pub const LEAP_SHARE: f64 = 0.03;
 
+/// On a finite grid it has this share until it has taken this long. That finds a period of a few
+/// hundred on a small board, such as a WireWorld circuit.
+pub const EARLY_LEAP_SHARE: f64 = 0.25;
+pub const EARLY_LEAP_SEARCH: f64 = 0.04;
+
 /// Its share where the whole box is on the move, which hardly anything but a ship does.
 pub const LEAP_SHARE_OF_TRAVELLER: f64 = 3.0;
 
