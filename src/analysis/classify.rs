@@ -14,6 +14,10 @@ use std::time::{Duration, Instant};
 const FIRST_ROUND: u32 = 4;
 const LAST_ROUND: u32 = 56;
 
+/// After this round, a bounded effort seeks a head only where the growth is plainly linear. The search
+/// would otherwise take thirty times as long as the stepping on a replicator, which has none.
+const COSTLY_ROUND: u32 = 13;
+
 /// Above this population, a pattern that is plainly still growing is not taken apart.
 const SMALL_POPULATION: f64 = 20_000.0;
 
@@ -182,9 +186,11 @@ impl Analyser<'_, '_> {
         {
             return Ok(Some(analysis));
         }
+        let is_sparing = self.effort.is_some() && log.round > COSTLY_ROUND;
         if !on_grid
             && has_census
             && log.estimate.trend.may_have_head()
+            && (!is_sparing || log.estimate.trend.follows(1, 2))
             && let Some(analysis) = self.growing(&state, age)?
         {
             return Ok(Some(analysis));
