@@ -8,16 +8,20 @@
 mod arguments;
 mod arrays;
 mod buffer;
+mod building;
 mod call;
 mod cells;
 mod errors;
 mod fork;
 mod loading;
+mod making;
 mod pattern;
 mod picture;
 mod questions;
 mod results;
+mod rule_choice;
 mod running;
+mod saving;
 mod search;
 mod settings;
 

@@ -3,8 +3,8 @@
 use crate::arguments::{Name, Seconds};
 use crate::errors::{exception_saying, warn};
 use crate::pattern::Pattern;
-use crate::settings::{self, RuleChoice};
-use crate::{buffer, call};
+use crate::rule_choice::RuleChoice;
+use crate::{buffer, call, settings};
 use farlife::{Checkpoint, Control, Error, ErrorKind, Input, Loader, Result, Rule, Universe};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;

@@ -1,11 +1,12 @@
 //! Runs that can be stopped and resumed, and series.
 
-use crate::arguments::{Callback, Seconds};
+use crate::arguments::{Callback, Count, Name, Seconds};
 use crate::call;
 use crate::errors::{exception, warn, with_partial};
 use crate::pattern::Pattern;
 use crate::settings::WORKSPACE;
 use farlife::{BigUint, Cancel, Checkpoint, Engine, Spacing, Universe};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use std::iter::Peekable;
 use std::path::PathBuf;
@@ -14,15 +15,15 @@ use std::time::{Duration, Instant};
 pub const CHECKPOINT_EVERY: Seconds = Seconds(Duration::from_secs(600));
 
 /// The arguments of `Pattern.advance` that a long run needs.
-pub struct LongRun {
-    pub timeout: Option<Seconds>,
-    pub progress: Option<Callback>,
-    pub checkpoint: Option<PathBuf>,
-    pub checkpoint_every: Seconds,
+struct LongRun {
+    timeout: Option<Seconds>,
+    progress: Option<Callback>,
+    checkpoint: Option<PathBuf>,
+    checkpoint_every: Seconds,
 }
 
 impl LongRun {
-    pub fn advance(
+    fn advance(
         self,
         py: Python,
         mut universe: Universe,
@@ -75,7 +76,7 @@ pub struct Series {
 }
 
 impl Series {
-    pub fn new(
+    fn new(
         start: Universe,
         total: BigUint,
         spacing: Spacing,
@@ -108,5 +109,64 @@ impl Series {
         self.latest = later?;
         self.steps.next();
         Ok(Some(Pattern(self.latest.clone())))
+    }
+}
+
+#[pymethods]
+impl Pattern {
+    /// The pattern this many generations later.
+    ///
+    /// `engine` is "auto", "hashlife", "streamlife", "dense" or "naive", which all give the same cells.
+    /// `progress` is called with a `Progress` about ten times a second. An exception that stops the run,
+    /// such as `TimeoutError` after `timeout` seconds, has the pattern reached as its attribute `partial`.
+    ///
+    /// The file `checkpoint` is saved every `checkpoint_every` seconds and at any end, and the same
+    /// call resumes from it.
+    #[pyo3(signature = (
+        generations=Count(1u8.into()), *, engine=Name::of("auto"), timeout=None, progress=None,
+        checkpoint=None, checkpoint_every=CHECKPOINT_EVERY,
+    ))]
+    #[pyo3(
+        text_signature = "($self, generations=1, *, engine='auto', timeout=None, progress=None, \
+        checkpoint=None, checkpoint_every=600)"
+    )]
+    fn advance(
+        &self,
+        py: Python,
+        generations: Count,
+        engine: Name,
+        timeout: Option<Seconds>,
+        progress: Option<Callback>,
+        checkpoint: Option<PathBuf>,
+        checkpoint_every: Seconds,
+    ) -> PyResult<Self> {
+        let mut universe = self.universe();
+        universe.set_engine(engine.parse()?);
+        LongRun { timeout, progress, checkpoint, checkpoint_every }.advance(
+            py,
+            universe,
+            generations.0,
+        )
+    }
+
+    /// Iterates over this pattern and later ones, up to this many generations later.
+    ///
+    /// They are `every` generations apart, by default a hundredth of the run, or with `log` they
+    /// come after 1, 2, 4, 8, … generations. `timeout` is for all the steps together.
+    #[pyo3(signature = (generations, *, every=None, log=false, timeout=None))]
+    fn series(
+        &self,
+        generations: Count,
+        every: Option<Count>,
+        log: bool,
+        timeout: Option<Seconds>,
+    ) -> PyResult<Series> {
+        let spacing = match (every, log) {
+            (None, false) => Spacing::default(),
+            (None, true) => Spacing::Doubling,
+            (Some(every), false) => Spacing::Every(every.0),
+            (Some(_), true) => return Err(PyValueError::new_err("give every or log, not both")),
+        };
+        Series::new(self.universe(), generations.0, spacing, timeout)
     }
 }

@@ -2,8 +2,9 @@
 
 use crate::arguments::{Callback, Name, Seconds, Whole, int};
 use crate::errors::exception;
+use crate::rule_choice::RuleChoice;
 use crate::running::{CHECKPOINT_EVERY, finish};
-use crate::settings::{self, RuleChoice, WORKSPACE};
+use crate::settings::{self, WORKSPACE};
 use crate::{buffer, call, results};
 use farlife::{SearchCheckpoint, SoupSymmetry};
 use pyo3::exceptions::PyOverflowError;

@@ -1,9 +1,7 @@
 //! What all patterns share: the workspace, the threads and the folders of rules.
 
-use crate::arguments::Name;
-use crate::pattern::Pattern;
 use crate::{call, results};
-use farlife::{Loader, Result, Rule, Universe, Workspace};
+use farlife::{Loader, Workspace};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use std::path::PathBuf;
@@ -29,43 +27,6 @@ pub fn threads() -> usize {
 pub fn loader() -> Loader {
     let loader = Loader::new().workspace(&WORKSPACE).threads(threads());
     rule_folders().iter().fold(loader, Loader::rule_folder)
-}
-
-/// The argument `rule`: its text, or a pattern that has it.
-#[derive(Clone)]
-pub enum RuleChoice {
-    Text(Name),
-    Known(Rule),
-}
-
-impl RuleChoice {
-    /// A History or Super rule that is named keeps its marks.
-    pub fn find(self) -> Result<Rule> {
-        match self {
-            Self::Text(Name(text)) => loader().all_states(true).parse_rule(&text),
-            Self::Known(rule) => Ok(rule),
-        }
-    }
-
-    /// The rule that was chosen, or else Life.
-    pub fn or_life(choice: Option<Self>) -> Result<Rule> {
-        choice.map_or_else(|| Ok(Rule::default()), Self::find)
-    }
-
-    pub fn empty(choice: Option<Self>) -> Result<Universe> {
-        WORKSPACE.empty(&Self::or_life(choice)?)
-    }
-}
-
-impl FromPyObject<'_, '_> for RuleChoice {
-    type Error = PyErr;
-
-    fn extract(value: Borrowed<PyAny>) -> PyResult<Self> {
-        match value.cast::<Pattern>() {
-            Ok(pattern) => Ok(Self::Known(pattern.get().0.rule().clone())),
-            Err(_) => value.extract().map(Self::Text),
-        }
-    }
 }
 
 /// Changes the settings that are given, for this process, and returns them all.
