@@ -17,7 +17,7 @@ const GROUP: usize = 32;
 const LONE_GROUP: usize = 2 * GROUP;
 
 /// The homes of the groups that are on their way.
-pub(in crate::store) struct Scratch {
+pub(crate) struct Scratch {
     homes: [[Home; GROUP]; 4],
     #[cfg(target_arch = "x86_64")]
     avx2: Option<super::avx2::Avx2>,
