@@ -1,14 +1,12 @@
 //! The stages of a lookup of nodes, four keys at a time.
 //!
 //! Between its waits for memory, a lookup runs at the rate at which the processor takes instructions.
-//! These stages have half as many as the portable ones.
+//! These stages have far fewer than the portable ones.
 
-use super::lookup::Scratch;
+use super::Table;
 use super::stages::{Portable, Stages};
-use super::{Cursor, Table};
 use crate::geometry::Quad;
 use crate::store::bucket::{Bucket, Home, SLOTS, Slots};
-use crate::store::budget::Full;
 use crate::store::entry::{NODE_SALT, Node};
 use crate::store::id::Id;
 use crate::store::region::prefetch_whole;
@@ -28,27 +26,15 @@ impl Avx2 {
         (is_x86_feature_detected!("avx2") && has_bmi).then_some(Self(()))
     }
 
+    /// Compiles what is inlined into `work` for these features.
     #[inline(always)]
-    pub fn intern_all(
-        self,
-        table: &Table<Node>,
-        cursor: &mut Cursor,
-        scratch: &mut Scratch,
-        keys: &[Key],
-        ids: &mut Vec<Id>,
-    ) -> Result<(), Full> {
+    pub fn enable<T>(self, work: impl FnOnce() -> T) -> T {
         #[target_feature(enable = "avx2,bmi1,bmi2")]
-        fn enabled(
-            table: &Table<Node>,
-            cursor: &mut Cursor,
-            scratch: &mut Scratch,
-            keys: &[Key],
-            ids: &mut Vec<Id>,
-        ) -> Result<(), Full> {
-            table.intern_by(Avx2(()), cursor, scratch, keys, ids)
+        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+            work()
         }
         // SAFETY: `self` is the proof.
-        unsafe { enabled(table, cursor, scratch, keys, ids) }
+        unsafe { enabled(work) }
     }
 
     /// [`Home::new`] of the hash of each key, where `words` is the size of the index in eight bytes.

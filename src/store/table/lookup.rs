@@ -56,13 +56,17 @@ impl Table<Node> {
     ) -> Result<(), Full> {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = scratch.avx2 {
-            return avx2.intern_all(self, cursor, scratch, keys, ids);
+            return avx2.enable(
+                #[inline(always)]
+                || self.intern_by(avx2, cursor, scratch, keys, ids),
+            );
         }
         self.intern_portably(cursor, scratch, keys, ids)
     }
 }
 
 impl<E: Entry> Table<E> {
+    /// Replaces `ids` by the ids of `keys`, on any CPU. Leaves are few, and have only this form.
     #[inline(never)]
     pub fn intern_portably(
         &self,
@@ -77,7 +81,7 @@ impl<E: Entry> Table<E> {
     /// Groups of keys go through the stages as through a pipeline, so that waiting overlaps with work.
     /// Only the keys that were not where expected meet a branch that can be mispredicted.
     #[inline(always)]
-    pub(super) fn intern_by(
+    fn intern_by(
         &self,
         stages: impl Stages<E>,
         cursor: &mut Cursor,
