@@ -170,10 +170,6 @@ impl Search {
         let (Some(baseline), Some((_, bounds))) = (&mut self.baseline, &self.latest) else {
             return Ok(None);
         };
-        if self.planner.is_stale(outlook.spent) {
-            baseline.sampling = None;
-            self.planner.restart();
-        }
         // A ship that is mostly streams passing each other has a tape, and far too long a period for samples.
         let has_tape = matches!(evolution.cells, Cells::Layers(..));
         let prospect = if run.rule().grid_area().is_some() {
@@ -183,6 +179,10 @@ impl Search {
         } else {
             Prospect::Unknown
         };
+        if self.planner.is_stale(prospect, outlook.spent) {
+            baseline.sampling = None;
+            self.planner.restart();
+        }
         let watched = distance(&baseline.generation, &evolution.generation);
         let Some(seconds) = self.planner.seconds(prospect, outlook, watched) else {
             return Ok(None);

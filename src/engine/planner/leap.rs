@@ -28,6 +28,8 @@ pub(crate) struct Outlook {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LeapPlanner {
     searched: f64,
+    /// The part of that which went to searches since dropped.
+    dropped: f64,
     guessed: f64,
     /// The time that had been spent stepping when the search in hand began.
     began: Option<f64>,
@@ -69,7 +71,9 @@ impl LeapPlanner {
             // Edges cost the same every generation, so the whole run's length can be foreseen.
             Prospect::Finite => {
                 let rest = remaining / watched;
-                let early = (EARLY_LEAP_SHARE * rest).min(EARLY_LEAP_SEARCH / stepping);
+                // A search that began before the pattern settled must not use up the next one's time.
+                let early = (self.dropped + EARLY_LEAP_SEARCH) / stepping;
+                let early = (EARLY_LEAP_SHARE * rest).min(early);
                 (LEAP_SHARE * rest).max(early).min(1.0)
             }
             Prospect::Unknown => LEAP_SHARE,
@@ -85,11 +89,15 @@ impl LeapPlanner {
     }
 
     /// Whether the search in hand should be dropped for one from a later generation.
-    pub fn is_stale(&self, stepping: f64) -> bool {
-        self.began.is_some_and(|began| stepping > began * LEAP_RESTART_FACTOR)
+    pub fn is_stale(&self, prospect: Prospect, stepping: f64) -> bool {
+        let factor = match prospect {
+            Prospect::Finite => FINITE_RESTART_FACTOR,
+            _ => LEAP_RESTART_FACTOR,
+        };
+        self.began.is_some_and(|began| stepping > began * factor)
     }
 
     pub fn restart(&mut self) {
-        self.began = None;
+        (self.began, self.dropped) = (None, self.searched);
     }
 }

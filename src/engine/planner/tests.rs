@@ -251,6 +251,19 @@ fn a_short_run_on_a_finite_grid_has_time_to_find_a_period() {
 }
 
 #[test]
+fn a_search_that_began_too_early_leaves_the_next_its_time() {
+    let outlook =
+        Outlook { spent: 0.1, foreseen: 0.9, covered: 1e4, remaining: 9e4, repacking: 0.0 };
+    let mut planner = LeapPlanner::default();
+    let first = planner.seconds(Prospect::Finite, outlook, 1e4).unwrap();
+    planner.record_search(first * 1.01);
+    assert_eq!(planner.seconds(Prospect::Finite, outlook, 1e4), None);
+    assert!(planner.is_stale(Prospect::Finite, 0.4) && !planner.is_stale(Prospect::Unknown, 0.4));
+    planner.restart();
+    assert!(planner.seconds(Prospect::Finite, outlook, 1e4).unwrap() > first * 0.99);
+}
+
+#[test]
 fn a_head_is_sought_less_once_hashlife_has_run_away() {
     let seconds = |covered| {
         let outlook =

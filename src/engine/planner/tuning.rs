@@ -138,8 +138,8 @@ pub const STEPS_BEFORE_RETRY: u32 = 16;
 /// The search for a period may take this share of the time spent stepping.
 pub const LEAP_SHARE: f64 = 0.03;
 
-/// On a finite grid it has this share until it has taken this long. That finds a period of a few
-/// hundred on a small board, such as a WireWorld circuit.
+/// On a finite grid it has this share until it has taken this long since it began afresh. That finds a
+/// period of a few hundred on a small board, such as a WireWorld circuit.
 pub const EARLY_LEAP_SHARE: f64 = 0.25;
 pub const EARLY_LEAP_SEARCH: f64 = 0.04;
 
@@ -151,6 +151,9 @@ pub const LONG_RUN: f64 = 4.0;
 
 /// The search starts afresh when the run has taken this many times as long, in case it began too early.
 pub const LEAP_RESTART_FACTOR: f64 = 8.0;
+
+/// On a finite grid the box does not show when a pattern has settled, so most searches begin too early.
+pub const FINITE_RESTART_FACTOR: f64 = 3.0;
 
 /// A guess at a ship's period may take this share of the time spent stepping, if that is within
 /// [`LEAP_SHARE`] of the time foreseen.
