@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 
 /// Proof that this CPU has AVX2, and the bit instructions that came with it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Cpu(());
+pub(crate) struct Cpu(());
 
 impl Cpu {
     pub fn detect() -> Option<Self> {
@@ -17,6 +17,17 @@ impl Cpu {
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("popcnt");
         has_all.then_some(Self(()))
+    }
+
+    /// Compiles what is inlined into `work` for these features.
+    #[inline(always)]
+    pub fn enable<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: `detect` found these four features.
+        unsafe { enabled(work) }
     }
 }
 
@@ -105,13 +116,8 @@ impl Vector for Avx2 {
     const LANES: usize = 4;
 
     #[inline(always)]
-    fn enable<T>(_: Cpu, work: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        fn enabled<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
-        // SAFETY: `Cpu::detect` found these four features.
-        unsafe { enabled(work) }
+    fn enable<T>(cpu: Cpu, work: impl FnOnce() -> T) -> T {
+        cpu.enable(work)
     }
 
     #[inline(always)]

@@ -43,6 +43,8 @@ mod units;
 mod vector;
 mod walk;
 
+#[cfg(target_arch = "x86_64")]
+pub(crate) use avx2::Cpu as Avx2Cpu;
 pub(crate) use bitmap::Bitmap;
 pub(crate) use circuit::{Pass, WINDOW_SIDE};
 pub(crate) use shape::TileShape;
@@ -62,7 +64,7 @@ use method::{Method, SCRATCH};
 pub(crate) fn with_wide_vectors<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     if let Some(cpu) = avx2::Cpu::detect() {
-        return <avx2::Avx2 as vector::Vector>::enable(cpu, work);
+        return cpu.enable(work);
     }
     work()
 }

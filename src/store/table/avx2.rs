@@ -6,6 +6,7 @@
 use super::Table;
 use super::stages::{Portable, Stages};
 use crate::geometry::Quad;
+use crate::kernel::Avx2Cpu;
 use crate::store::bucket::{Bucket, Home, SLOTS, Slots};
 use crate::store::entry::{NODE_SALT, Node};
 use crate::store::id::Id;
@@ -15,28 +16,11 @@ use std::arch::{asm, x86_64::*};
 
 type Key = Quad<Id>;
 
-/// Proof that the CPU has AVX2 and BMI.
+/// It holds the proof that the CPU has AVX2 and BMI.
 #[derive(Clone, Copy)]
-pub(super) struct Avx2(());
+pub(super) struct Avx2(pub Avx2Cpu);
 
 impl Avx2 {
-    #[inline(always)]
-    pub fn detect() -> Option<Self> {
-        let has_bmi = is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2");
-        (is_x86_feature_detected!("avx2") && has_bmi).then_some(Self(()))
-    }
-
-    /// Compiles what is inlined into `work` for these features.
-    #[inline(always)]
-    pub fn enable<T>(self, work: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "avx2,bmi1,bmi2")]
-        fn enabled<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
-        // SAFETY: `self` is the proof.
-        unsafe { enabled(work) }
-    }
-
     /// [`Home::new`] of the hash of each key, where `words` is the size of the index in eight bytes.
     #[inline(always)]
     fn homes(self, keys: &[Key; 4], words: u32) -> [Home; 4] {

@@ -28,7 +28,7 @@ impl Default for Scratch {
         Self {
             homes: Default::default(),
             #[cfg(target_arch = "x86_64")]
-            avx2: super::avx2::Avx2::detect(),
+            avx2: crate::kernel::Avx2Cpu::detect().map(super::avx2::Avx2),
         }
     }
 }
@@ -56,7 +56,7 @@ impl Table<Node> {
     ) -> Result<(), Full> {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = scratch.avx2 {
-            return avx2.enable(
+            return avx2.0.enable(
                 #[inline(always)]
                 || self.intern_by(avx2, cursor, scratch, keys, ids),
             );
