@@ -56,12 +56,6 @@ fn draw(
     results::picture(py, buffer::python_bytes(py, &bytes)?, name, drawing.size)
 }
 
-/// The PNG of a pattern that is the value of a notebook's cell.
-fn preview(py: Python<'_>, universe: Universe) -> PyResult<Bound<'_, PyAny>> {
-    let options = Picture::new(PictureFormat::Png).size(640, 400).axes(true);
-    draw(py, universe, (options, PictureFormat::Png), None, None)?.getattr("data")
-}
-
 #[pymethods]
 impl Pattern {
     /// Draws the pattern, and saves the picture too if there is a `path`.
@@ -113,6 +107,7 @@ impl Pattern {
     }
 
     fn _repr_png_<'py>(&self, py: Python<'py>) -> Value<'py> {
-        preview(py, self.universe())
+        let options = Picture::new(PictureFormat::Png).size(640, 400).axes(true);
+        draw(py, self.universe(), (options, PictureFormat::Png), None, None)?.getattr("data")
     }
 }

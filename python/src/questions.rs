@@ -4,7 +4,7 @@ use crate::arguments::{Area, Count, Int, Seconds, Whole, int};
 use crate::errors::warn;
 use crate::pattern::{Pattern, Value};
 use crate::{call, cells, results};
-use farlife::{Analysis, Census, CensusOptions, Control, FindOptions, Result, Universe};
+use farlife::{Analysis, Census, CensusOptions, Control, FindOptions, Matches, Result, Universe};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 use std::time::{Duration, Instant};
@@ -44,6 +44,21 @@ fn census(
 fn find_options(loose: bool, as_is: bool, within: Option<Area>) -> FindOptions {
     let options = FindOptions::new().loose(loose).as_is(as_is);
     within.into_iter().fold(options, |options, area| options.within(area.0))
+}
+
+impl Pattern {
+    fn matches(
+        &self,
+        py: Python,
+        needle: &Self,
+        options: FindOptions,
+        timeout: Option<Seconds>,
+    ) -> PyResult<Matches> {
+        let matches = call::watched(py, timeout, |control| {
+            self.universe().find(&needle.0, &options, control)
+        })?;
+        warn(py, &matches.notes).map(|()| matches)
+    }
 }
 
 #[pymethods]
@@ -115,11 +130,8 @@ impl Pattern {
         within: Option<Area>,
         timeout: Option<Seconds>,
     ) -> PyResult<Int> {
-        let options = find_options(loose, as_is, within);
-        let matches = call::watched(py, timeout, |control| {
-            self.universe().find(&needle.0, &options, control)
-        })?;
-        warn(py, &matches.notes).map(|()| int(&matches.count))
+        let matches = self.matches(py, needle, find_options(loose, as_is, within), timeout)?;
+        Ok(int(&matches.count))
     }
 
     /// Lists the matches that `count` counts, or the first `limit` of them.
@@ -134,11 +146,7 @@ impl Pattern {
         limit: Option<Whole<usize>>,
         timeout: Option<Seconds>,
     ) -> PyResult<Bound<'py, PyList>> {
-        let options = find_options(loose, as_is, within);
-        let matches = call::watched(py, timeout, |control| {
-            self.universe().find(&needle.0, &options, control)
-        })?;
-        warn(py, &matches.notes)?;
+        let matches = self.matches(py, needle, find_options(loose, as_is, within), timeout)?;
         cells::listed(
             py,
             &self.0,

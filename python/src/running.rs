@@ -14,45 +14,6 @@ use std::time::{Duration, Instant};
 
 pub const CHECKPOINT_EVERY: Seconds = Seconds(Duration::from_secs(600));
 
-/// The arguments of `Pattern.advance` that a long run needs.
-struct LongRun {
-    timeout: Option<Seconds>,
-    progress: Option<Callback>,
-    checkpoint: Option<PathBuf>,
-    checkpoint_every: Seconds,
-}
-
-impl LongRun {
-    fn advance(
-        self,
-        py: Python,
-        mut universe: Universe,
-        generations: BigUint,
-    ) -> PyResult<Pattern> {
-        let (target, mut checkpoint) = (&generations + universe.generation(), None);
-        if let Some(path) = self.checkpoint {
-            (checkpoint, universe) = call::unwatched(py, move |_| {
-                let mut checkpoint = Checkpoint::new(path)?;
-                let resumed = WORKSPACE.adopt(&checkpoint.resume(universe)?)?;
-                Ok((Some(checkpoint), resumed))
-            })?;
-        }
-        let mut unsaved = None;
-        let outcome = call::watched_by(py, self.timeout, self.progress.as_ref(), |control| {
-            let Some(checkpoint) = &checkpoint else {
-                return universe.advance_with(generations, control);
-            };
-            // Only the last save matters, since it replaces the others.
-            let outcome =
-                checkpoint.run(&mut universe, &target, control, self.checkpoint_every.0, drop);
-            unsaved = checkpoint.save(&universe).err();
-            outcome
-        });
-        universe.set_engine(Engine::Auto);
-        finish(py, outcome, unsaved, Pattern(universe))
-    }
-}
-
 /// The result of a run, or its exception with what it reached. Neither is given up for a failed checkpoint.
 pub fn finish<'py, T: IntoPyObject<'py>>(
     py: Python<'py>,
@@ -142,11 +103,28 @@ impl Pattern {
     ) -> PyResult<Self> {
         let mut universe = self.universe();
         universe.set_engine(engine.parse()?);
-        LongRun { timeout, progress, checkpoint, checkpoint_every }.advance(
-            py,
-            universe,
-            generations.0,
-        )
+        let Count(generations) = generations;
+        let (path, mut checkpoint) = (checkpoint, None);
+        let target = &generations + universe.generation();
+        if let Some(path) = path {
+            (checkpoint, universe) = call::unwatched(py, move |_| {
+                let mut checkpoint = Checkpoint::new(path)?;
+                let resumed = WORKSPACE.adopt(&checkpoint.resume(universe)?)?;
+                Ok((Some(checkpoint), resumed))
+            })?;
+        }
+        let mut unsaved = None;
+        let outcome = call::watched_by(py, timeout, progress.as_ref(), |control| {
+            let Some(checkpoint) = &checkpoint else {
+                return universe.advance_with(generations, control);
+            };
+            // Only the last save matters, since it replaces the others.
+            let outcome = checkpoint.run(&mut universe, &target, control, checkpoint_every.0, drop);
+            unsaved = checkpoint.save(&universe).err();
+            outcome
+        });
+        universe.set_engine(Engine::Auto);
+        finish(py, outcome, unsaved, Self(universe))
     }
 
     /// Iterates over this pattern and later ones, up to this many generations later.
